@@ -1,0 +1,21 @@
+# What builds and tests chorus. `make` creates it in .env.
+name: chorus
+channels: [conda-forge, nodefaults]
+dependencies:
+  - gcc
+  - meson
+  - ninja
+  - pkg-config
+  - liblal
+  - liblalsimulation>=6.2
+  - fftw
+  - glib
+  - gsl
+  - hdf5
+  - jansson
+  - zlib
+  - cmocka
+  - python=3.12
+  - h5py
+  - numpy
+  - pytest

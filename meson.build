@@ -1,0 +1,32 @@
+project('chorus', 'c', version: '0.1.0', license: 'GPL-3.0-or-later', meson_version: '>=1.3',
+  default_options: ['c_std=c17', 'warning_level=2', 'optimization=3', 'debug=true'])
+
+compiler = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DCHORUS_VERSION="@0@"'.format(meson.project_version()),
+  '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
+  # These let loops vectorise, and keep NaN and infinity as IEEE 754 has them.
+  compiler.get_supported_arguments('-fno-math-errno', '-fno-trapping-math', '-ffp-contract=fast',
+    '-fcx-limited-range'),
+  language: 'c')
+
+libraries = [dependency('openmp'), compiler.find_library('m')]
+foreach name : ['lalsimulation', 'lal', 'fftw3', 'fftw3f', 'glib-2.0', 'gsl', 'hdf5', 'jansson', 'zlib']
+  libraries += dependency(name, method: 'pkg-config', include_type: 'system')
+endforeach
+headers = include_directories('include', 'src')
+
+sources = []
+foreach folder : ['base', 'binary', 'model', 'detector', 'likelihood', 'accuracy', 'sampler',
+    'analysis', 'io']
+  subdir('src' / folder)
+endforeach
+
+libchorus = both_libraries('chorus', sources, include_directories: headers,
+  dependencies: libraries, gnu_symbol_visibility: 'hidden')
+internals = declare_dependency(link_with: libchorus.get_static_lib(),
+  include_directories: headers, dependencies: libraries)
+
+subdir('src/cli')
+executable('chorus', program_sources, dependencies: internals)
+
+subdir('tests')

@@ -1,0 +1,38 @@
+/* What a loop needs to run on the widest vectors of the processor that it finds itself on. */
+#pragma once
+
+#include <math.h>
+
+/* Floats in the widest vector. Arrays that vector loops sweep are padded to a multiple of it. */
+enum { LANES = 16 };
+
+static inline int padded_to_lanes(int count) {
+    return (count + LANES - 1) / LANES * LANES;
+}
+
+#if defined(__x86_64__) && !defined(__clang__)
+/* Compiles a function, and all that it calls in its file, once for each generation of vectors. */
+#define VECTORISED                                                                                 \
+    __attribute__((flatten, target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+
+/* glibc's libmvec has these, but declares them only under -ffast-math. */
+#define IN_LIBMVEC __attribute__((simd("notinbranch")))
+IN_LIBMVEC float sinf(float);
+IN_LIBMVEC float cosf(float);
+IN_LIBMVEC float expf(float);
+IN_LIBMVEC float logf(float);
+IN_LIBMVEC double sin(double);
+IN_LIBMVEC double cos(double);
+IN_LIBMVEC double exp(double);
+IN_LIBMVEC double log(double);
+#else
+#define VECTORISED
+#endif
+
+/* The sine and cosine of an angle in turns, however many. Unlike sincos(), it vectorises: GCC
+ * would merge a sinf() and a cosf() of one argument into that scalar call. */
+static inline void sincos_turns(double turns, float *sine, float *cosine) {
+    const float angle = (float)(2 * M_PI * (turns - rint(turns)));
+    *sine = sinf(angle);
+    *cosine = sinf((float)M_PI_2 - fabsf(angle));
+}

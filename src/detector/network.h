@@ -1,0 +1,34 @@
+/* The detectors of an analysis and their data, in the frequency domain as bilby holds them. */
+#pragma once
+
+#include <complex.h>
+
+#include "binary/binary.h"
+
+enum { MAX_DETECTORS = 4 };
+
+typedef struct {
+    char name[4];
+    double position_s[3]; /* Earth-fixed, in light-seconds */
+    double tensor[3][3];  /* Earth-fixed */
+    double complex *strain; /* 1/Hz, with time counted from the segment's start */
+    double *inverse_psd;    /* Hz; zero outside this detector's band */
+} Detector;
+
+typedef struct {
+    int count;
+    Detector detectors[MAX_DETECTORS];
+    double start_time; /* GPS */
+    double duration_s;
+    int first_bin, end_bin; /* of the union of the bands; the arrays run from 0 to end_bin - 1 */
+} Network;
+
+typedef struct {
+    double plus, cross;
+    double delay_s; /* after the Earth's centre */
+} Response;
+
+Response detector_response(const Detector *detector, const Parameters *parameters);
+
+/* Greenwich mean sidereal time, in radians. */
+double sidereal_angle(double gps_time);

@@ -1,0 +1,4 @@
+sources += files(
+  'harmonics.c',
+  'model.c',
+)

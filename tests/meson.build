@@ -1,0 +1,7 @@
+cmocka = dependency('cmocka', include_type: 'system')
+
+foreach name : [
+]
+  test(name, executable('test_' + name, 'unit' / 'test_' + name + '.c',
+    dependencies: [internals, cmocka]), workdir: meson.current_source_dir(), timeout: 300)
+endforeach
