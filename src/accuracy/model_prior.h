@@ -1,13 +1,28 @@
 /* The prior on models: equation 6 of arXiv:2409.19404. */
 #pragma once
 
+#include "base/error.h"
 #include "binary/binary.h"
+#include "model/model.h"
 
 #include <stdbool.h>
 
 enum { MAX_MODELS = 8 };
 
 typedef struct ModelPrior ModelPrior;
+
+/* A model's probability is in proportion to its mismatch to the power of minus `power`
+ * (`model-prior-power`), which is not negative. INFINITY always takes the most accurate model. */
+
+/* `model-prior = published`. Refuses a model that has no fit, unless it is the only one. */
+ModelPrior *model_prior_published(const ModelSettings *models, int model_count, double power,
+                                  ChorusError *error);
+
+/* `model-prior = uniform`. */
+ModelPrior *model_prior_uniform(int model_count);
+
+/* Takes NULL too. */
+void model_prior_free(ModelPrior *prior);
 
 /* The probability of each of the run's models, in their order. Safe in threads. */
 void model_prior_weights(const ModelPrior *prior, const Binary *binary, double *weights);
