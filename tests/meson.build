@@ -1,6 +1,8 @@
 cmocka = dependency('cmocka', include_type: 'system')
 
 foreach name : [
+  'ode',
+  'spline',
 ]
   test(name, executable('test_' + name, 'unit' / 'test_' + name + '.c',
     dependencies: [internals, cmocka]), workdir: meson.current_source_dir(), timeout: 300)

@@ -1,4 +1,6 @@
 sources += files(
   'error.c',
+  'ode.c',
   'random.c',
+  'spline.c',
 )

@@ -1,0 +1,45 @@
+/* Cubic splines of several columns on shared knots. Only spline_create() allocates. */
+#pragma once
+
+typedef enum {
+    SPLINE_NATURAL,    /* no curvature at the ends, as GSL's cspline */
+    SPLINE_NOT_A_KNOT, /* one cubic over each end's two pieces, as SciPy's: the more accurate */
+} SplineEnds;
+
+/* To use one, set `count`, fill `knots` and each spline_column(), and call spline_fit(). */
+typedef struct {
+    int columns, capacity;
+    int count;     /* at least 2 */
+    double *knots; /* strictly increasing */
+    double *values, *slopes;
+    double *scratch;
+} Spline;
+
+Spline spline_create(int columns, int capacity);
+void spline_free(Spline *spline);
+
+static inline double *spline_column(const Spline *spline, int column) {
+    return spline->values + (long)column * spline->capacity;
+}
+
+/* The slopes at the knots. A caller who knows them may fill them in place of spline_fit(). */
+static inline double *spline_slopes(const Spline *spline, int column) {
+    return spline->slopes + (long)column * spline->capacity;
+}
+
+void spline_fit(Spline *spline, SplineEnds ends);
+
+/* Past either end, the functions below extend the nearest piece. */
+
+/* `derivative` is 0 for the value, or 1 or 2. */
+double spline_at(const Spline *spline, int column, int derivative, double x);
+
+/* The same at increasing x. */
+void spline_sample(const Spline *spline, int column, int derivative, int count, const double *x,
+                   double *y);
+
+/* Every column's values at increasing x. Those of a column start at y + column * stride. */
+void spline_sample_all(const Spline *spline, int count, const double *x, double *y, int stride);
+
+/* The integral from the first knot to each knot. */
+void spline_integrate(const Spline *spline, int column, double *integrals);

@@ -1,0 +1,85 @@
+#include <gsl/gsl_spline.h>
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+#include "base/spline.h"
+
+enum { MAX_KNOTS = 30, POINTS = 101 };
+
+static void place_uneven_knots(Spline *spline, int count) {
+    spline->count = count;
+    for (int i = 0; i < count; i++) {
+        spline->knots[i] = i + 0.4 * sin(7.0 * i);
+    }
+}
+
+static void natural_ends_give_gsls_spline(void **state) {
+    (void)state;
+    Spline spline = spline_create(1, MAX_KNOTS);
+    for (int count = 3; count <= MAX_KNOTS; count++) {
+        place_uneven_knots(&spline, count);
+        for (int i = 0; i < count; i++) {
+            spline_column(&spline, 0)[i] = cos(i * i);
+        }
+        spline_fit(&spline, SPLINE_NATURAL);
+        gsl_spline *gsl = gsl_spline_alloc(gsl_interp_cspline, count);
+        gsl_spline_init(gsl, spline.knots, spline_column(&spline, 0), count);
+        const double end = spline.knots[count - 1];
+        double x[POINTS];
+        double slopes[POINTS];
+        for (int k = 0; k < POINTS; k++) {
+            x[k] = end * k / POINTS;
+        }
+        spline_sample(&spline, 0, 1, POINTS, x, slopes);
+        for (int k = 0; k < POINTS; k++) {
+            const double curvature = gsl_spline_eval_deriv2(gsl, x[k], NULL);
+            assert_true(fabs(spline_at(&spline, 0, 0, x[k]) - gsl_spline_eval(gsl, x[k], NULL)) < 1e-12);
+            assert_true(fabs(slopes[k] - gsl_spline_eval_deriv(gsl, x[k], NULL)) < 1e-12);
+            assert_true(fabs(spline_at(&spline, 0, 2, x[k]) - curvature) < 1e-11);
+        }
+        double integrals[MAX_KNOTS];
+        spline_integrate(&spline, 0, integrals);
+        assert_true(fabs(integrals[count - 1] - gsl_spline_eval_integ(gsl, 0, end, NULL)) < 1e-12);
+        gsl_spline_free(gsl);
+    }
+    spline_free(&spline);
+}
+
+static void not_a_knot_ends_reproduce_polynomials_even_outside_the_knots(void **state) {
+    (void)state;
+    enum { POWERS = 4 };
+    Spline spline = spline_create(POWERS, MAX_KNOTS);
+    for (int count = 2; count <= 8; count++) {
+        place_uneven_knots(&spline, count);
+        for (int power = 0; power < POWERS; power++) {
+            for (int i = 0; i < count; i++) {
+                spline_column(&spline, power)[i] = pow(spline.knots[i] - 1, power);
+            }
+        }
+        spline_fit(&spline, SPLINE_NOT_A_KNOT);
+        double x[POINTS];
+        double y[POWERS][POINTS];
+        for (int k = 0; k < POINTS; k++) {
+            x[k] = -1 + 0.1 * k;
+        }
+        spline_sample_all(&spline, POINTS, x, y[0], POINTS);
+        for (int power = 0; power < POWERS && power < count; power++) {
+            for (int k = 0; k < POINTS; k++) {
+                assert_true(fabs(y[power][k] - pow(x[k] - 1, power)) < 1e-9);
+            }
+        }
+    }
+    spline_free(&spline);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(natural_ends_give_gsls_spline),
+        cmocka_unit_test(not_a_knot_ends_reproduce_polynomials_even_outside_the_knots),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
