@@ -3,4 +3,5 @@ sources += files(
   'ode.c',
   'random.c',
   'spline.c',
+  'suggest.c',
 )

@@ -1,3 +1,4 @@
 program_sources = files(
   'main.c',
+  'command.c',
 )

@@ -1,2 +1,6 @@
 sources += files(
+  'text.c',
+  'literal.c',
+  'arithmetic.c',
+  'options.c',
 )

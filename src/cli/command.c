@@ -1,0 +1,100 @@
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/suggest.h"
+#include "io/literal.h"
+
+typedef struct {
+    GPtrArray *operands;
+    GArray *options, *keys;
+    GStringChunk *names;
+} Sorted;
+
+static void print_help(const Command *command) {
+    printf("Usage: chorus %s %s%s\n\n%s.\n", command->name, command->operands,
+           command->takes_keys ? " [--KEY VALUE]..." : "", command->summary);
+    for (const OptionHelp *option = command->options; option && option->name; option++) {
+        printf("\n  --%s %s\n      %s\n", option->name, option->value ? option->value : "",
+               option->help);
+    }
+}
+
+static bool is_option(const char *word) {
+    return g_str_has_prefix(word, "--");
+}
+
+static const OptionHelp *own_option(const Command *command, const char *name) {
+    for (const OptionHelp *option = command->options; option && option->name; option++) {
+        if (same_name(option->name, name)) {
+            return option;
+        }
+    }
+    return NULL;
+}
+
+static bool refuse_option(const Command *command, const char *name, ChorusError *error) {
+    Suggestion suggestion = {.typed = name};
+    suggestion_offer(&suggestion, "help");
+    for (const OptionHelp *option = command->options; option && option->name; option++) {
+        suggestion_offer(&suggestion, option->name);
+    }
+    return bad_input(error, "%s has no option --%s; the nearest is --%s", command->name, name,
+                     suggestion.nearest);
+}
+
+/* Takes `--name=value`, `--name value` or a flag from the front of a list that ends with NULL. */
+static bool take_option(const Command *command, char ***words, Sorted *sorted, ChorusError *error) {
+    const char *word = *(*words)++ + strlen("--");
+    const char *sign = strchrnul(word, '=');
+    Option option = {g_string_chunk_insert_len(sorted->names, word, sign - word), "True"};
+    const OptionHelp *own = own_option(command, option.name);
+    if (!own && !command->takes_keys) {
+        return refuse_option(command, option.name, error);
+    }
+    const bool is_flag = own && !own->value;
+    if (*sign && is_flag) {
+        return bad_input(error, "--%s takes no value", option.name);
+    }
+    if (*sign) {
+        option.value = sign + 1;
+    } else if (!is_flag && **words && !is_option(**words)) {
+        option.value = *(*words)++;
+    } else if (own && !is_flag) {
+        return bad_input(error, "--%s needs a value: %s", own->name, own->value);
+    }
+    g_array_append_val(own ? sorted->options : sorted->keys, option);
+    return true;
+}
+
+static Options as_options(const GArray *array) {
+    return (Options){(int)array->len, (const Option *)array->data};
+}
+
+bool command_run(const Command *command, char **words, ChorusError *error) {
+    g_autoptr(GPtrArray) operands = g_ptr_array_new();
+    g_autoptr(GArray) options = g_array_new(FALSE, FALSE, sizeof(Option));
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Option));
+    g_autoptr(GStringChunk) names = g_string_chunk_new(256);
+    Sorted sorted = {operands, options, keys, names};
+    while (*words) {
+        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) {
+            print_help(command);
+            return true;
+        }
+        if (!is_option(*words)) {
+            g_ptr_array_add(operands, *words++);
+        } else if (!take_option(command, &words, &sorted, error)) {
+            return false;
+        }
+    }
+    const Arguments arguments = {(int)operands->len, (const char *const *)operands->pdata,
+                                 as_options(options), as_options(keys)};
+    if (arguments.count < command->least_operands ||
+        (command->most_operands != ANY_NUMBER && arguments.count > command->most_operands)) {
+        return bad_input(error, "usage: chorus %s %s; see `chorus %s --help`", command->name,
+                         command->operands, command->name);
+    }
+    return command->run(&arguments, error);
+}

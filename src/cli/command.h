@@ -1,0 +1,34 @@
+/* A command of the program. Each has a file, and a line in the table of main.c. */
+#pragma once
+
+#include "base/error.h"
+#include "io/options.h"
+
+enum { ANY_NUMBER = -1 };
+
+typedef struct {
+    int count;
+    const char *const *operands;
+    Options options; /* the command's own */
+    Options keys;    /* all others, for a command that takes configuration keys */
+} Arguments;
+
+typedef struct {
+    const char *name;  /* without its dashes */
+    const char *value; /* how the help shows its value; NULL for a flag, which reads "True" */
+    const char *help;
+} OptionHelp;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* as the help shows them */
+    const char *summary;
+    int least_operands, most_operands;
+    const OptionHelp *options; /* NULL, or a list that ends with {0} */
+    bool takes_keys;
+    /* After false, the program prints the error and exits with its status. */
+    bool (*run)(const Arguments *arguments, ChorusError *error);
+} Command;
+
+/* Runs it, or prints its help. `words` follow its name, and end with NULL. */
+bool command_run(const Command *command, char **words, ChorusError *error);

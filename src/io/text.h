@@ -1,0 +1,28 @@
+/* Users' text files. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* Limits on a file's size, after decompression. */
+enum { MAX_SETTINGS_MIB = 4, MAX_TABLE_MIB = 1024 };
+
+/* A whole file, gzipped or not, or standard input for "-". Lines end in '\n' however they were
+ * saved, and a byte-order mark is dropped. Errors name the file. Free it with g_free(). */
+char *text_read(const char *path, int limit_mib, ChorusError *error);
+
+/* How a message names the file. */
+const char *text_name(const char *path);
+
+/* Cuts the next line out of the text, in place, and moves on. NULL after the last. */
+char *text_next_line(char **cursor);
+
+/* Whether the whole word is a number. NaN and infinity count. */
+bool text_to_number(const char *word, double *number);
+
+/* The shortest decimal that reads back as the same double. */
+typedef struct {
+    char digits[32];
+} Decimal;
+Decimal decimal(double number);
