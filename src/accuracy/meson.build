@@ -1,2 +1,10 @@
 sources += files(
+  'domain.c',
+  'fit.c',
+  'fit_set.c',
+  'model_prior.c',
 )
+
+published_fits = configuration_data()
+published_fits.set_quoted('PUBLISHED_FITS', import('fs').read('published_fits.json').replace('\n', ''))
+configure_file(output: 'published_fits.h', configuration: published_fits)

@@ -1,6 +1,7 @@
 /* The prior on models: equation 6 of arXiv:2409.19404. */
 #pragma once
 
+#include "accuracy/fit_set.h"
 #include "base/error.h"
 #include "binary/binary.h"
 #include "model/model.h"
@@ -18,6 +19,10 @@ typedef struct ModelPrior ModelPrior;
 ModelPrior *model_prior_published(const ModelSettings *models, int model_count, double power,
                                   ChorusError *error);
 
+/* `model-prior = FILE`, likewise. It takes the fits over, even when it fails. */
+ModelPrior *model_prior_fitted(FitSet *fits, const ModelSettings *models, int model_count,
+                               double power, ChorusError *error);
+
 /* `model-prior = uniform`. */
 ModelPrior *model_prior_uniform(int model_count);
 
@@ -27,5 +32,8 @@ void model_prior_free(ModelPrior *prior);
 /* The probability of each of the run's models, in their order. Safe in threads. */
 void model_prior_weights(const ModelPrior *prior, const Binary *binary, double *weights);
 
-/* Whether the binary is inside the domain of the fits. Always true when there are none. */
+/* The mismatches that those follow from. NaN where the prior has none. */
+void model_prior_log10_mismatches(const ModelPrior *prior, const Binary *binary, double *values);
+
+/* Whether the binary is inside the domain of the fits. Always true when none is needed. */
 bool model_prior_covers(const ModelPrior *prior, const Binary *binary);

@@ -1,0 +1,104 @@
+#include "accuracy/model_prior.h"
+
+#include <glib.h>
+#include <math.h>
+
+struct ModelPrior {
+    int model_count;
+    double power;
+    FitSet *set; /* NULL without fits */
+    const Fit *fits[MAX_MODELS];
+};
+
+/* Production configurations spell IMRPhenomXPHMST out in LAL's arguments. The two rules for the
+ * final spin are those of bilby_nr and of arXiv:2506.19990, and the second is LAL's default. */
+static const char *fitted_name(const ModelSettings *model) {
+    const double final_spin = model_argument(model, "PhenomXPFinalSpinMod", 4);
+    const bool spin_taylor = g_ascii_strcasecmp(model->name, "IMRPhenomXPHM") == 0 &&
+                             model_argument(model, "PhenomXPrecVersion", 0) == 320 &&
+                             model_argument(model, "PhenomXHMReleaseVersion", 122022) == 122022 &&
+                             (final_spin == 2 || final_spin == 4);
+    return spin_taylor ? "IMRPhenomXPHMST" : model->name;
+}
+
+static void refuse_unfitted(const FitSet *set, const char *name, ChorusError *error) {
+    g_autoptr(GString) fitted = g_string_new(NULL);
+    for (int i = 0; i < set->count; i++) {
+        g_string_append_printf(fitted, "%s%s", i ? ", " : "", set->fits[i].model);
+    }
+    bad_input(error,
+              "no fit gives the accuracy of %s; there are fits for %s. Choose among those, set "
+              "model-prior = uniform, or train your own with `chorus fit` and set model-prior = FILE",
+              name, fitted->str);
+}
+
+ModelPrior *model_prior_uniform(int model_count) {
+    ModelPrior *prior = g_new0(ModelPrior, 1);
+    prior->model_count = model_count;
+    return prior;
+}
+
+ModelPrior *model_prior_fitted(FitSet *fits, const ModelSettings *models, int model_count,
+                               double power, ChorusError *error) {
+    ModelPrior *prior = model_prior_uniform(model_count);
+    prior->power = power;
+    prior->set = fits;
+    for (int m = 0; m < model_count; m++) {
+        prior->fits[m] = fit_set_find(fits, fitted_name(&models[m]));
+        if (!prior->fits[m] && model_count > 1) {
+            refuse_unfitted(fits, models[m].name, error);
+            model_prior_free(prior);
+            return NULL;
+        }
+    }
+    return prior;
+}
+
+ModelPrior *model_prior_published(const ModelSettings *models, int model_count, double power,
+                                  ChorusError *error) {
+    FitSet *fits = fit_set_published(error);
+    return fits ? model_prior_fitted(fits, models, model_count, power, error) : NULL;
+}
+
+void model_prior_free(ModelPrior *prior) {
+    if (prior) {
+        fit_set_free(prior->set);
+        g_free(prior);
+    }
+}
+
+void model_prior_log10_mismatches(const ModelPrior *prior, const Binary *binary, double *values) {
+    const FitPoint point = prior->set ? domain_nearest(&prior->set->domain, binary) : (FitPoint){0};
+    for (int m = 0; m < prior->model_count; m++) {
+        /* No mismatch exceeds one. */
+        values[m] = prior->fits[m] ? fmin(fit_log10_mismatch(prior->fits[m], &point), 0) : NAN;
+    }
+}
+
+static bool has_choice(const ModelPrior *prior) {
+    return prior->set && prior->model_count > 1 && prior->power > 0;
+}
+
+void model_prior_weights(const ModelPrior *prior, const Binary *binary, double *weights) {
+    double log10_mismatch[MAX_MODELS] = {0};
+    if (has_choice(prior)) {
+        model_prior_log10_mismatches(prior, binary, log10_mismatch);
+    }
+    double best = INFINITY;
+    for (int m = 0; m < prior->model_count; m++) {
+        best = fmin(best, log10_mismatch[m]);
+    }
+    double sum = 0;
+    for (int m = 0; m < prior->model_count; m++) {
+        const double excess = log10_mismatch[m] - best;
+        weights[m] = excess > 0 ? exp(-M_LN10 * prior->power * excess) : 1;
+        sum += weights[m];
+    }
+    for (int m = 0; m < prior->model_count; m++) {
+        weights[m] /= sum;
+    }
+}
+
+bool model_prior_covers(const ModelPrior *prior, const Binary *binary) {
+    return !has_choice(prior) || domain_holds(&prior->set->domain, binary);
+}
