@@ -2,6 +2,7 @@ cmocka = dependency('cmocka', include_type: 'system')
 
 foreach name : [
   'ode',
+  'spin_precession',
   'spline',
 ]
   test(name, executable('test_' + name, 'unit' / 'test_' + name + '.c',

@@ -19,13 +19,13 @@ static const double STAGE_WEIGHT[STAGES][STAGES - 1] = {
     {9017. / 3168, -355. / 33, 46732. / 5247, 49. / 176, -5103. / 18656},
     {35. / 384, 0, 500. / 1113, 125. / 192, -2187. / 6784, 11. / 84},
 };
-static const double ERROR_WEIGHT[STAGES] = {
-    71. / 57600, 0, -71. / 16695, 71. / 1920, -17253. / 339200, 22. / 525, -1. / 40};
+static const double ERROR_WEIGHT[STAGES] = {71. / 57600,      0,         -71. / 16695, 71. / 1920,
+                                            -17253. / 339200, 22. / 525, -1. / 40};
 /* Of x^2 (1 - x)^2, which lifts the cubic through both ends' values and slopes to fourth order. */
 static const double BULGE_WEIGHT[STAGES] = {
-    -12715105075. / 11282082432,   0,
-    87487479700. / 32700410799,    -10690763975. / 1880347072,
-    701980252875. / 199316789632,  -1453857185. / 822651844,
+    -12715105075. / 11282082432,  0,
+    87487479700. / 32700410799,   -10690763975. / 1880347072,
+    701980252875. / 199316789632, -1453857185. / 822651844,
     69997945. / 29380423};
 
 static const double STEP_SAFETY = 0.9, MAX_STEP_GROWTH = 5, MAX_STEP_CUT = 0.2;

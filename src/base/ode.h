@@ -18,7 +18,8 @@ typedef struct {
     double max_step;   /* 0 for no limit */
 } OdeProblem;
 
-/* A solution: `count` nodes, in the order that they were reached, and a quartic between each two. */
+/* A solution: `count` nodes, in the order that they were reached, and a quartic between each two.
+ */
 typedef struct {
     int dimension, capacity, count;
     double *t;

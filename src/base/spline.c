@@ -22,7 +22,8 @@ void spline_free(Spline *spline) {
 }
 
 /* One equation for the slopes s, at knot i:
- * below s[i-1] + diagonal s[i] + above s[i+1] = the weighted rises of pieces `piece` and the next. */
+ * below s[i-1] + diagonal s[i] + above s[i+1] = the weighted rises of pieces `piece` and the next.
+ */
 typedef struct {
     double below, diagonal, above;
     int piece;
@@ -38,10 +39,10 @@ static inline Row end_row(double outer, double inner, SplineEnds ends, int count
     if (count == 3) { /* a parabola */
         return (Row){.diagonal = 1, .above = 1, .weight = {2 / outer, 0}};
     }
-    return (Row){.diagonal = inner,
-                 .above = both,
-                 .weight = {(outer + 2 * both) * inner / (both * outer),
-                            outer * outer / (both * inner)}};
+    return (Row){
+        .diagonal = inner,
+        .above = both,
+        .weight = {(outer + 2 * both) * inner / (both * outer), outer * outer / (both * inner)}};
 }
 
 static inline Row row_at(const Spline *spline, int i, SplineEnds ends) {

@@ -1,4 +1,5 @@
 sources += files(
   'harmonics.c',
   'model.c',
+  'spin_precession.c',
 )

@@ -24,10 +24,8 @@ static bool falls(double t, const double *y, const double *dy_dt, void *context)
     return dy_dt[0] < 0;
 }
 
-static const OdeProblem OSCILLATOR = {.slope = oscillate,
-                                      .absolute_tolerance = 1e-10,
-                                      .relative_tolerance = 1e-10,
-                                      .first_step = 1};
+static const OdeProblem OSCILLATOR = {
+    .slope = oscillate, .absolute_tolerance = 1e-10, .relative_tolerance = 1e-10, .first_step = 1};
 static const double START[2] = {0, 1};
 
 static void dense_output_holds_the_tolerance_in_both_directions(void **state) {
