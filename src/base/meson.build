@@ -1,5 +1,6 @@
 sources += files(
   'error.c',
+  'matrix.c',
   'ode.c',
   'random.c',
   'spline.c',

@@ -10,6 +10,22 @@ static inline int padded_to_lanes(int count) {
     return (count + LANES - 1) / LANES * LANES;
 }
 
+static inline float lanes_sum(const float values[LANES]) {
+    return ((values[0] + values[8] + (values[4] + values[12])) +
+            (values[2] + values[10] + (values[6] + values[14]))) +
+           ((values[1] + values[9] + (values[5] + values[13])) +
+            (values[3] + values[11] + (values[7] + values[15])));
+}
+
+/* fminf and fmaxf, without the care for NaN that keeps those from vectorising. */
+static inline float smaller(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float larger(float a, float b) {
+    return a > b ? a : b;
+}
+
 #if defined(__x86_64__) && !defined(__clang__)
 /* Compiles a function, and all that it calls in its file, once for each generation of vectors. */
 #define VECTORISED                                                                                 \
