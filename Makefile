@@ -1,10 +1,63 @@
-ENV ?= $(CURDIR)/.env
-export PATH := $(ENV)/bin:$(PATH)
-export PKG_CONFIG_PATH := $(ENV)/lib/pkgconfig
+# A front for Meson. docs/development.md describes each target.
+PREFIX ?= $(HOME)/.local
+MESON_OPTIONS ?=
 
-.PHONY: all
+# What a target waits for in an environment. One that is a link is its owner's to maintain.
+environment = $(shell test -L $1 || echo $1/ready)
+WITH_ENV = PATH="$(CURDIR)/.env/bin:$$PATH" PKG_CONFIG_PATH="$(CURDIR)/.env/lib/pkgconfig"
+FILES = find $(wildcard include src tests bench examples python) -name
+PYTHON_SOURCE = $(shell $(FILES) '*.py' -not -path 'tests/*')
+
+.PHONY: all test demo sanitize test-peers bench lint format install clean
 all: build/build.ninja
-	ninja -C build chorus
+	$(WITH_ENV) ninja -C build chorus
 
-build/build.ninja:
-	CC=$(ENV)/bin/gcc LDFLAGS=-Wl,-rpath,$(ENV)/lib meson setup build
+test: build/build.ninja
+	$(WITH_ENV) python tests/run.py build
+
+sanitize: build-sanitize/build.ninja
+	$(WITH_ENV) UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 python tests/run.py build-sanitize
+
+demo: all
+	build/chorus run examples/demo.ini
+
+test-peers: all $(call environment,.env-peers)
+	.env-peers/bin/python -m pytest tests/peers
+
+bench: all $(call environment,.env-peers)
+	.env-peers/bin/python bench/run.py
+
+lint: build/build.ninja $(call environment,.env-lint)
+	$(FILES) '*.[ch]' | xargs .env-lint/bin/clang-format --dry-run --Werror
+	.env-lint/bin/ruff format --check
+	.env-lint/bin/ruff check
+	$(if $(PYTHON_SOURCE),.env-lint/bin/mypy $(PYTHON_SOURCE))
+	$(WITH_ENV) ninja -C build build.ninja
+	$(FILES) '*.c' | xargs -P $$(nproc) -n 4 .env-lint/bin/clang-tidy --quiet -p build \
+	    --extra-arg=-isystem$(CURDIR)/.env/include
+
+format: $(call environment,.env-lint)
+	$(FILES) '*.[ch]' | xargs .env-lint/bin/clang-format -i
+	.env-lint/bin/ruff format
+
+install: build/build.ninja
+	$(WITH_ENV) meson configure build --prefix $(abspath $(PREFIX)) --libdir lib
+	$(WITH_ENV) meson install -C build
+
+clean:
+	rm -rf build build-sanitize
+
+build-sanitize/build.ninja: VARIANT = -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=2
+build/build.ninja build-sanitize/build.ninja: $(call environment,.env)
+	rm -rf $(@D)
+	$(WITH_ENV) CC="$(CURDIR)/.env/bin/gcc" LDFLAGS="-Wl,-rpath,$(CURDIR)/.env/lib" \
+	    meson setup $(@D) $(VARIANT) $(MESON_OPTIONS)
+
+.env/ready: environment.yml
+	environments/create.sh $(@D) $^
+
+.env-lint/ready: environments/lint.yml
+	environments/create.sh $(@D) $^
+
+.env-peers/ready: environments/peers.yml environments/peers.txt
+	environments/create.sh $(@D) $^

@@ -22,11 +22,15 @@ foreach folder : ['base', 'binary', 'model', 'detector', 'likelihood', 'accuracy
 endforeach
 
 libchorus = both_libraries('chorus', sources, include_directories: headers,
-  dependencies: libraries, gnu_symbol_visibility: 'hidden')
+  dependencies: libraries, gnu_symbol_visibility: 'hidden', install: true)
 internals = declare_dependency(link_with: libchorus.get_static_lib(),
   include_directories: headers, dependencies: libraries)
 
 subdir('src/cli')
-executable('chorus', program_sources, dependencies: internals)
+executable('chorus', program_sources, dependencies: internals, install: true)
+
+install_headers('include/chorus.h')
+import('pkgconfig').generate(name: 'chorus', libraries: ['-L${libdir}', '-lchorus'],
+  description: 'Multi-model inference for merging black holes')
 
 subdir('tests')

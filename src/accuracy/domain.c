@@ -8,7 +8,8 @@ static const double EDGE_TOLERANCE = 1e-9;
 
 const char *fit_variable_name(FitVariable variable) {
     static const char *const NAMES[FIT_VARIABLE_COUNT] = {
-        "mass_ratio", "total_mass", "a_1", "a_2", "chi_1", "chi_2", "chi_perp", "chi_par", "chi_eff",
+        "mass_ratio", "total_mass", "a_1",     "a_2",     "chi_1",
+        "chi_2",      "chi_perp",   "chi_par", "chi_eff",
     };
     return NAMES[variable];
 }

@@ -26,10 +26,11 @@ static void refuse_unfitted(const FitSet *set, const char *name, ChorusError *er
     for (int i = 0; i < set->count; i++) {
         g_string_append_printf(fitted, "%s%s", i ? ", " : "", set->fits[i].model);
     }
-    bad_input(error,
-              "no fit gives the accuracy of %s; there are fits for %s. Choose among those, set "
-              "model-prior = uniform, or train your own with `chorus fit` and set model-prior = FILE",
-              name, fitted->str);
+    bad_input(
+        error,
+        "no fit gives the accuracy of %s; there are fits for %s. Choose among those, set "
+        "model-prior = uniform, or train your own with `chorus fit` and set model-prior = FILE",
+        name, fitted->str);
 }
 
 ModelPrior *model_prior_uniform(int model_count) {
