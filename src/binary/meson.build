@@ -1,3 +1,8 @@
 sources += files(
   'binary.c',
+  'conversion.c',
+  'cosmology.c',
+  'distribution.c',
+  'prior.c',
+  'quantity.c',
 )

@@ -1,6 +1,7 @@
 /* The prior on a binary: independent distributions, cut by constraints. */
 #pragma once
 
+#include "base/random.h"
 #include "binary/distribution.h"
 #include "binary/quantity.h"
 
@@ -19,3 +20,33 @@ double prior_log_allowed_share(const Prior *prior);
 
 /* bilby's `log_prior`. */
 double prior_log_density(const Prior *prior, const Parameters *parameters);
+
+/* An independent draw. */
+Parameters prior_draw(const Prior *prior, Random *random);
+
+/* What turns distances into redshifts. */
+const Cosmology *prior_cosmology(const Prior *prior);
+
+/* A quantity must lie strictly between the two. */
+typedef struct {
+    Quantity quantity;
+    double minimum, maximum;
+} Constraint;
+
+/* NULL for a quantity that has none. */
+const Constraint *prior_constraint(const Prior *prior, Quantity quantity);
+
+/* Whether the distribution came from the default prior, for want of the user's own. */
+bool prior_is_default(const Prior *prior, Quantity quantity);
+
+/* A prior is built by creating it, adding to it and finishing it. It takes over the cosmology and
+ * each distribution, even one that it refuses. */
+Prior *prior_create(Cosmology *cosmology);
+bool prior_add(Prior *prior, Quantity quantity, Distribution *distribution, bool is_default,
+               ChorusError *error);
+bool prior_constrain(Prior *prior, Constraint constraint, ChorusError *error);
+
+/* Refuses a prior that over- or under-determines the binary, or whose constraints leave nothing. */
+bool prior_finish(Prior *prior, ChorusError *error);
+
+void prior_free(Prior *prior);

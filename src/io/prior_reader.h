@@ -1,0 +1,21 @@
+/* Priors in bilby's notation. */
+#pragma once
+
+#include "binary/prior.h"
+
+/* The keys of a configuration that bear on the prior. A text that is not set is NULL. */
+typedef struct {
+    const char *dictionary;    /* `prior-dict`, braces and all; it wins over the file */
+    const char *file;          /* `prior-file`: a path, or a name such as `4s` */
+    const char *default_prior; /* `default-prior`; BBHPriorDict unless set */
+    const char *cosmology;     /* `cosmology`; one that the distance prior names wins */
+    double trigger_time;       /* GPS; with `deltaT`, it gives geocent_time a prior if it has none */
+    double delta_t_s;
+} PriorSettings;
+
+/* A message names the parameter, and in a prior file the line. Free with prior_free(). */
+Prior *prior_read(const PriorSettings *settings, ChorusError *error);
+
+/* The whole prior as a `prior-dict`, a line for each entry, that reads back as the same prior.
+ * Free with g_free(). */
+char *prior_as_text(const Prior *prior);
