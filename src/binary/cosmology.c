@@ -52,7 +52,8 @@ static double neutrinos_per_photon(const Universe *universe, double redshift) {
         return 0;
     }
     const double cooling = cbrt(4.0 / 11);
-    const double thermal_ev = LAL_K_SI / LAL_QE_SI * cooling * universe->cmb_kelvin * (1 + redshift);
+    const double thermal_ev =
+        LAL_K_SI / LAL_QE_SI * cooling * universe->cmb_kelvin * (1 + redshift);
     double sum = 0;
     for (int i = 0; i < NEUTRINO_SPECIES; i++) {
         const double y = universe->neutrino_mass_ev[i] / thermal_ev;

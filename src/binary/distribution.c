@@ -86,7 +86,8 @@ static double area_to(const Distribution *d, double value) {
     case LAW_COSINE:
         return sin(value);
     case LAW_GAUSSIAN:
-        return gaussian_side(s) * erfc(gaussian_side(s) * (s->mu - value) / (M_SQRT2 * s->sigma)) / 2;
+        return gaussian_side(s) * erfc(gaussian_side(s) * (s->mu - value) / (M_SQRT2 * s->sigma)) /
+               2;
     default:
         return polygon_area(d->polygon, value);
     }
@@ -149,7 +150,8 @@ static double tabulated_height(const Shape *s, double value,
 
 /* Each of these laws curves most near zero, so the nodes crowd there. */
 static Polygon *tabulate(const Shape *s) {
-    gsl_integration_glfixed_table *rule = gsl_integration_glfixed_table_alloc(SPIN_QUADRATURE_POINTS);
+    gsl_integration_glfixed_table *rule =
+        gsl_integration_glfixed_table_alloc(SPIN_QUADRATURE_POINTS);
     Polygon *p = g_new0(Polygon, 1);
     const double first = cbrt(s->minimum);
     const double last = cbrt(s->maximum);
@@ -185,6 +187,9 @@ static bool normalise(Distribution *d, ChorusError *error) {
     if (s->law != LAW_FIXED && !(s->minimum < s->maximum)) {
         return bad_input(error, "the range is empty: minimum %.12g is not below maximum %.12g",
                          s->minimum, s->maximum);
+    }
+    if (s->law == LAW_FIXED && !isfinite(s->minimum)) {
+        return bad_input(error, "a fixed value must be finite");
     }
     if (s->law == LAW_GAUSSIAN && !(s->sigma > 0)) {
         return bad_input(error, "sigma must be positive, not %g", s->sigma);

@@ -26,7 +26,7 @@ typedef struct {
     double alpha;
     double mu, sigma;
     bool periodic;
-    const Cosmology *cosmology;        /* borrowed */
+    const Cosmology *cosmology;         /* borrowed */
     Distribution *magnitude, *cos_tilt; /* of an aligned spin; the distribution takes them over */
 } Shape;
 

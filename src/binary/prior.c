@@ -139,7 +139,8 @@ static bool measure_allowed_share(Prior *prior, ChorusError *error) {
     for (int i = 0; i < prior->constraint_count; i++) {
         last_part = MAX(last_part, quantity_info(prior->constraints[i].quantity)->part);
     }
-    gsl_qrng *sobol = gsl_qrng_alloc(gsl_qrng_sobol, last_part == PART_MASSES ? 2 : PARAMETER_COUNT);
+    gsl_qrng *sobol =
+        gsl_qrng_alloc(gsl_qrng_sobol, last_part == PART_MASSES ? 2 : PARAMETER_COUNT);
     int tried = 0;
     int passed = 0;
     for (; tried < USUAL_POINTS || (passed < WANTED_PASSES && tried < MOST_POINTS); tried++) {

@@ -65,7 +65,7 @@ typedef enum {
 } Part;
 
 typedef struct {
-    const char *name; /* bilby's */
+    const char *name;  /* bilby's */
     const char *label; /* LaTeX */
     Part part;
     double minimum, maximum; /* the physical bounds */

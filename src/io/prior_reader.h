@@ -9,7 +9,7 @@ typedef struct {
     const char *file;          /* `prior-file`: a path, or a name such as `4s` */
     const char *default_prior; /* `default-prior`; BBHPriorDict unless set */
     const char *cosmology;     /* `cosmology`; one that the distance prior names wins */
-    double trigger_time;       /* GPS; with `deltaT`, it gives geocent_time a prior if it has none */
+    double trigger_time; /* GPS; with `deltaT`, it gives geocent_time a prior if it has none */
     double delta_t_s;
 } PriorSettings;
 

@@ -1,6 +1,7 @@
 /* Tables with a header: points, samples, and what the commands print. */
 #pragma once
 
+#include <glib.h>
 #include <stdio.h>
 
 #include "binary/quantity.h"
@@ -13,13 +14,14 @@ Table *table_read(const char *path, ChorusError *error);
 /* A table with no columns yet. `source` names it in messages. */
 Table *table_create(const char *source, int row_count);
 void table_free(Table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
 const char *table_source(const Table *table);
 int table_row_count(const Table *table);
 int table_column_count(const Table *table);
 const char *table_column_name(const Table *table, int column);
 
-/* Names match in any letter case, and with `-` or a space for `_`. */
+/* Names match in any letter case, and with `-` for `_`. */
 bool table_has(const Table *table, const char *name);
 
 /* A column as numbers, owned by the table. Refuses a missing column or a cell that is no number. */
@@ -45,3 +47,7 @@ bool table_write(const Table *table, FILE *stream, ChorusError *error);
  * source-frame masses; NULL is the default one. Free with g_free(). */
 Parameters *table_parameters(Table *table, Part last_needed, double reference_frequency_hz,
                              const Cosmology *cosmology, ChorusError *error);
+
+/* The same, but parameters that do not follow are left NaN, and none has to. */
+Parameters *table_known_parameters(Table *table, double reference_frequency_hz,
+                                   const Cosmology *cosmology, ChorusError *error);
