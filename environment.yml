@@ -6,6 +6,7 @@ dependencies:
   - meson
   - ninja
   - pkg-config
+  - libframel
   - liblal
   - liblalsimulation>=6.2
   - fftw

@@ -5,4 +5,5 @@ sources += files(
   'random.c',
   'spline.c',
   'suggest.c',
+  'numpy_random.c',
 )

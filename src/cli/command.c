@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "io/config/keys.h"
 #include "io/literal.h"
 
 typedef struct {
@@ -18,6 +19,16 @@ static void print_help(const Command *command) {
     for (const OptionHelp *option = command->options; option && option->name; option++) {
         printf("\n  --%s %s\n      %s\n", option->name, option->value ? option->value : "",
                option->help);
+    }
+    if (!command->takes_keys) {
+        return;
+    }
+    puts("\nAn option overrides the configuration's key. These are honoured, with these defaults;\n"
+         "`chorus keys` lists the others.\n");
+    for (const Key *key = CONFIGURATION_KEYS; key->name; key++) {
+        if (key->kind == HONOURED) {
+            printf("  --%s %s\n      %s\n", key->name, key->fallback, key->help);
+        }
     }
 }
 

@@ -8,9 +8,17 @@
 #include "cli/command.h"
 
 /* Each command's file defines its entry. */
+extern const Command CHECK_COMMAND;
+extern const Command KEYS_COMMAND;
+extern const Command LOGLIKE_COMMAND;
+extern const Command WAVEFORM_COMMAND;
 
 /* clang-format off */
 static const Command *const COMMANDS[] = {
+    &CHECK_COMMAND,
+    &KEYS_COMMAND,
+    &LOGLIKE_COMMAND,
+    &WAVEFORM_COMMAND,
     NULL,
 };
 /* clang-format on */

@@ -1,4 +1,9 @@
 program_sources = files(
   'main.c',
   'command.c',
+  'check.c',
+  'keys.c',
+  'loglike.c',
+  'points.c',
+  'waveform.c',
 )

@@ -1,2 +1,6 @@
 sources += files(
+  'network.c',
+  'noise_curve.c',
+  'series.c',
+  'injection.c',
 )

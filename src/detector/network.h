@@ -3,14 +3,15 @@
 
 #include <complex.h>
 
+#include "base/error.h"
 #include "binary/binary.h"
 
 enum { MAX_DETECTORS = 4 };
 
 typedef struct {
     char name[4];
-    double position_s[3]; /* Earth-fixed, in light-seconds */
-    double tensor[3][3];  /* Earth-fixed */
+    double position_s[3];   /* Earth-fixed, in light-seconds */
+    double tensor[3][3];    /* Earth-fixed */
     double complex *strain; /* 1/Hz, with time counted from the segment's start */
     double *inverse_psd;    /* Hz; zero outside this detector's band */
 } Detector;
@@ -27,6 +28,12 @@ typedef struct {
     double plus, cross;
     double delay_s; /* after the Earth's centre */
 } Response;
+
+/* The name and geometry of H1, L1, V1 or K1, in any letter case. It has no data yet. */
+bool detector_named(const char *name, Detector *detector, ChorusError *error);
+
+/* Frees the detectors' arrays. */
+void network_clear(Network *network);
 
 Response detector_response(const Detector *detector, const Parameters *parameters);
 

@@ -8,13 +8,14 @@
 
 typedef struct Config Config;
 
-/* Which files to open. The settings are always checked, and the models always described. */
+/* How much of an analysis to load. Each part's bits include those of the parts that it needs. */
 typedef enum {
-    LOAD_SETTINGS = 0,
-    LOAD_PRIORS = 1, /* on the binary and on models */
-    LOAD_NOISE = 2,  /* the network, with zero strain */
-    LOAD_DATA = 6,   /* the network, with its strain and any injection */
-    LOAD_EVERYTHING = 7,
+    LOAD_MODELS = 0,    /* their settings, the detectors' geometry and the segment's duration */
+    CHECK_SETTINGS = 1, /* all that can be checked without opening another file */
+    LOAD_PRIORS = 3,    /* on the binary and on models */
+    LOAD_NOISE = 4,     /* the network, with zero strain */
+    LOAD_DATA = 12,     /* the network, with its strain and any injection */
+    LOAD_EVERYTHING = 15,
 } LoadParts;
 
 /* An analysis, and the settings that only output needs. */

@@ -27,8 +27,8 @@ static const struct {
     const char *name;
     double (*apply)(double);
 } FUNCTIONS[] = {
-    {"sqrt(", sqrt},   {"log(", log},     {"log10(", log10},     {"exp(", exp},
-    {"sin(", sin},     {"cos(", cos},     {"arcsin(", asin},     {"arccos(", acos},
+    {"sqrt(", sqrt},   {"log(", log},      {"log10(", log10},     {"exp(", exp},
+    {"sin(", sin},     {"cos(", cos},      {"arcsin(", asin},     {"arccos(", acos},
     {"float(", same},  {"float64(", same}, {"radians(", radians}, {"deg2rad(", radians},
     {"int64(", trunc}, {"(", same},
 };

@@ -69,7 +69,7 @@ static const char *find_outside(Span span, const char *stops) {
 int blank_comments(char *text) {
     int depth = 0;
     for (char *at = text; *at; at += MAX(1, skip_string(text, at) - at)) {
-        if (*at == '#' && (at == text || is_among(at[-1], " \t\n,{})"))) {
+        if (*at == '#' || (*at == ';' && (at == text || is_among(at[-1], SPACE)))) {
             memset(at, ' ', strcspn(at, "\n"));
         }
         depth += depth_change(*at);

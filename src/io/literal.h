@@ -41,5 +41,6 @@ const Literal *literal_find(const Literal *literal, const char *key);
 /* Whether two names agree, taking `-` for `_` and ignoring letter case. */
 bool same_name(const char *first, const char *second);
 
-/* Blanks the comments of a text in place. Returns how many brackets stay open at its end. */
+/* Blanks comments in place: from `#`, or from `;` after a space, to the end of the line. Returns
+ * how many brackets stay open at the end of the text. */
 int blank_comments(char *text);

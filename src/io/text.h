@@ -1,7 +1,7 @@
 /* Users' text files. */
 #pragma once
 
-#include <stddef.h>
+#include <glib.h>
 
 #include "base/error.h"
 
@@ -11,6 +11,15 @@ enum { MAX_SETTINGS_MIB = 4, MAX_TABLE_MIB = 1024 };
 /* A whole file, gzipped or not, or standard input for "-". Lines end in '\n' however they were
  * saved, and a byte-order mark is dropped. Errors name the file. Free it with g_free(). */
 char *text_read(const char *path, int limit_mib, ChorusError *error);
+
+/* The same a line at a time, for a file too large to hold. These errors name no file. */
+typedef struct TextFile TextFile;
+TextFile *text_open(const char *path, int limit_mib, ChorusError *error);
+void text_close(TextFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextFile, text_close)
+
+/* The line has no ending, and lasts until the next call. It is NULL after the last. */
+bool text_read_line(TextFile *file, char **line, ChorusError *error);
 
 /* How a message names the file. */
 const char *text_name(const char *path);

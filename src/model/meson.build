@@ -2,4 +2,5 @@ sources += files(
   'harmonics.c',
   'model.c',
   'spin_precession.c',
+  'polarisations.c',
 )

@@ -1,0 +1,188 @@
+#include "io/analysis_load.h"
+
+#include <omp.h>
+#include <string.h>
+
+#include "io/config/data.h"
+#include "io/config/injected.h"
+#include "io/config/models.h"
+#include "io/config/priors.h"
+
+enum { MAX_THREADS = 1024, MAX_EFFECTIVE_SAMPLES = 1000000, MAX_DRAWN_SEED = 1000000000 };
+
+/* bilby rounds an injection's duration to a tenth of a second before it compares. */
+static const double INJECTION_SLACK_S = 0.05;
+
+static bool wants(LoadParts parts, LoadParts part) {
+    return ((unsigned)parts & (unsigned)part) == (unsigned)part;
+}
+
+static void settle_seed(Config *config, const char *key) {
+    g_autofree char *seed = g_strdup_printf("%d", g_random_int_range(1, MAX_DRAWN_SEED));
+    config_settle(config, key, seed);
+}
+
+static bool read_count(const Config *config, const char *key, int most, int *count,
+                       ChorusError *error) {
+    const double number = config_number(config, key);
+    if (!(number >= 1 && number <= most)) {
+        return config_refuse(config, key, error, "expected a number from 1 to %d", most);
+    }
+    *count = (int)number;
+    return true;
+}
+
+static bool read_threads(const Config *config, int *threads, ChorusError *error) {
+    if (config_has(config, "threads")) {
+        return read_count(config, "threads", MAX_THREADS, threads, error);
+    }
+    int requested = INT_MAX;
+    if (config_has(config, "request-cpus") &&
+        !read_count(config, "request-cpus", INT_MAX, &requested, error)) {
+        return false;
+    }
+    *threads = MIN(requested, omp_get_num_procs());
+    return true;
+}
+
+static bool read_run_settings(Job *job, ChorusError *error) {
+    Config *config = job->config;
+    settle_seed(config, "sampling-seed");
+    if (config_flag(config, "gaussian-noise")) {
+        settle_seed(config, "generation-seed");
+    }
+    job->analysis.seed = (uint64_t)config_number(config, "sampling-seed");
+    job->label = config_text(config, "label");
+    job->outdir = config_text(config, "outdir");
+    job->result_format = config_is(config, "result-format", "json") ? "json" : "hdf5";
+    job->overwrite_outdir = config_flag(config, "overwrite-outdir");
+    job->sampling_frequency_hz = config_number(config, "sampling-frequency");
+    if (strchr(job->label, '/')) {
+        return config_refuse(config, "label", error, "it begins a file's name, so it has no `/`");
+    }
+    return read_threads(config, &job->analysis.threads, error) &&
+           read_count(config, "effective-samples", MAX_EFFECTIVE_SAMPLES,
+                      &job->analysis.effective_samples, error);
+}
+
+static bool read_models(Job *job, const Segment *segment, bool open_files, ChorusError *error) {
+    Analysis *analysis = &job->analysis;
+    if (!models_read(job->config, segment, analysis, error)) {
+        return false;
+    }
+    for (int i = 0; i < analysis->model_count; i++) {
+        bool aligned = false;
+        if (!model_check(&analysis->models[i], open_files, &aligned, error)) {
+            return config_blame(job->config, "waveform-approximant", error);
+        }
+    }
+    return true;
+}
+
+static bool check_injection(const Job *job, const Segment *segment, bool aligned,
+                            ChorusError *error) {
+    const Analysis *analysis = &job->analysis;
+    for (int i = 0; i < analysis->network.count; i++) {
+        if (config_flag(job->config, "enforce-signal-duration") &&
+            !check_signal_duration(segment, segment->bands[i].minimum_hz, &analysis->injection,
+                                   INJECTION_SLACK_S, error)) {
+            return false;
+        }
+    }
+    return !aligned || check_spins_aligned(&job->injection_model, &analysis->injection, error);
+}
+
+static bool read_injection(Job *job, const Segment *segment, bool open_files, ChorusError *error) {
+    Config *config = job->config;
+    Analysis *analysis = &job->analysis;
+    ModelSettings *model = &job->injection_model;
+    bool aligned = false;
+    if (!injection_model_read(config, segment, analysis, model, error)) {
+        return false;
+    }
+    if (!model_check(model, open_files, &aligned, error)) {
+        return config_blame(config, "injection-waveform-approximant", error);
+    }
+    if (model->reference_frequency_hz != analysis->reference_frequency_hz) {
+        config_note(config,
+                    "the injected spins and phase are those at %g Hz, but the posterior's "
+                    "are at %g Hz",
+                    model->reference_frequency_hz, analysis->reference_frequency_hz);
+    }
+    if (!open_files && config_has(config, "injection-file")) {
+        return true;
+    }
+    return injection_read(config, segment, model, &analysis->injection, error) &&
+           (check_injection(job, segment, aligned, error) ||
+            config_blame(config, injection_key(config), error));
+}
+
+static bool load_strain(Job *job, const Segment *segment, ChorusError *error) {
+    Analysis *analysis = &job->analysis;
+    if (!analysis->has_injection) {
+        return data_load_strain(job->config, segment, NULL, NULL, &analysis->network, error);
+    }
+    Model *model = model_create(&job->injection_model, error);
+    if (!model) {
+        return false;
+    }
+    Polarisations signal = polarisations_create(&model->settings, segment->sample_count / 2 + 1);
+    const bool done = (model_polarisations(model, &analysis->injection, &signal) ||
+                       config_refuse(job->config, injection_key(job->config), error,
+                                     "%s cannot make this signal", model->settings.name)) &&
+                      data_load_strain(job->config, segment, &signal, &analysis->injection,
+                                       &analysis->network, error);
+    polarisations_free(&signal);
+    model_free(model);
+    return done;
+}
+
+static bool load(Job *job, LoadParts parts, ChorusError *error) {
+    Config *config = job->config;
+    Analysis *analysis = &job->analysis;
+    Segment segment = {0};
+    if (!segment_read(config, &segment, &analysis->network, error) ||
+        !read_run_settings(job, error) ||
+        !read_models(job, &segment, wants(parts, LOAD_DATA), error)) {
+        return false;
+    }
+    if (wants(parts, CHECK_SETTINGS) &&
+        (!binary_prior_load(config, &segment, wants(parts, LOAD_PRIORS), analysis, error) ||
+         !model_prior_load(config, wants(parts, LOAD_PRIORS), analysis, error))) {
+        return false;
+    }
+    if ((wants(parts, CHECK_SETTINGS) || wants(parts, LOAD_DATA)) &&
+        (!injection_wanted(config, &analysis->has_injection, error) ||
+         (analysis->has_injection &&
+          !read_injection(job, &segment, wants(parts, LOAD_DATA), error)))) {
+        return false;
+    }
+    if (parts != LOAD_MODELS && !data_check_settings(config, &segment, &analysis->network, error)) {
+        return false;
+    }
+    return (!wants(parts, LOAD_NOISE) ||
+            data_load_noise(config, &segment, &analysis->network, error)) &&
+           (!wants(parts, LOAD_DATA) || load_strain(job, &segment, error));
+}
+
+Job *analysis_load(const char *path, Options overrides, LoadParts parts, ChorusError *error) {
+    g_autoptr(Job) job = g_new0(Job, 1);
+    job->config = config_read(path, overrides, error);
+    if (!job->config || !load(job, parts, error)) {
+        return NULL;
+    }
+    job->settings = config_as_text(job->config);
+    job->notes = config_notes(job->config);
+    return g_steal_pointer(&job);
+}
+
+void job_free(Job *job) {
+    if (job) {
+        network_clear(&job->analysis.network);
+        prior_free(job->analysis.prior);
+        model_prior_free(job->analysis.model_prior);
+        config_free(job->config);
+        g_free(job->settings);
+        g_free(job);
+    }
+}

@@ -1,0 +1,18 @@
+/* What a configuration says about waveform models. */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "io/config/segment.h"
+
+/* Fills in the analysis's models and reference frequency. It makes no workspace. */
+bool models_read(const Config *config, const Segment *segment, Analysis *analysis,
+                 ChorusError *error);
+
+/* The model of the injected signal, after models_read(). */
+bool injection_model_read(const Config *config, const Segment *segment, const Analysis *analysis,
+                          ModelSettings *settings, ChorusError *error);
+
+/* Whether a workspace can be made, and for which spins. Without `open_files`, a model that has to
+ * read a simulation passes. */
+bool model_check(const ModelSettings *settings, bool open_files, bool *aligned_spins_only,
+                 ChorusError *error);

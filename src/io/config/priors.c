@@ -1,0 +1,144 @@
+#include "io/config/priors.h"
+
+#include <lal/LALConstants.h>
+#include <lal/LALSimInspiral.h>
+#include <math.h>
+#include <string.h>
+
+#include "io/config/models.h"
+#include "io/prior_reader.h"
+#include "io/text.h"
+
+enum { TRIAL_DRAWS = 1000 };               /* as many as bilby tries */
+static const double DURATION_SAFETY = 1.1; /* bilby's */
+
+bool check_signal_duration(const Segment *segment, double frequency_hz,
+                           const Parameters *parameters, double slack_s, ChorusError *error) {
+    const double duration_s = DURATION_SAFETY * XLALSimInspiralTaylorF2ReducedSpinChirpTime(
+                                                    frequency_hz, parameters->mass_1 * LAL_MSUN_SI,
+                                                    parameters->mass_2 * LAL_MSUN_SI, 0, -1);
+    return duration_s <= segment->duration_s + slack_s ||
+           bad_input(error,
+                     "the signal of masses %.3g and %.3g lasts %.1f s from %g Hz, longer than the "
+                     "segment's duration of %g s; enforce-signal-duration = False allows that",
+                     parameters->mass_1, parameters->mass_2, duration_s, frequency_hz,
+                     segment->duration_s);
+}
+
+bool check_spins_aligned(const ModelSettings *model, const Parameters *parameters,
+                         ChorusError *error) {
+    const double in_plane = fabs(parameters->a_1 * sin(parameters->tilt_1)) +
+                            fabs(parameters->a_2 * sin(parameters->tilt_2));
+    return in_plane < 1e-12 ||
+           bad_input(error, "%s takes only aligned spins: give chi_1 and chi_2", model->name);
+}
+
+static bool check_draws(const Config *config, const Segment *segment, const Analysis *analysis,
+                        ChorusError *error) {
+    const bool limits_duration = config_flag(config, "enforce-signal-duration");
+    Random random = {0};
+    for (int i = 0; i < TRIAL_DRAWS; i++) {
+        const Parameters draw = prior_draw(analysis->prior, &random);
+        if (limits_duration &&
+            !check_signal_duration(segment, segment->model_band.minimum_hz, &draw, 0, error)) {
+            return false;
+        }
+    }
+    const Parameters draw = prior_draw(analysis->prior, &random);
+    for (int i = 0; i < analysis->model_count; i++) {
+        bool aligned = false;
+        if (!model_check(&analysis->models[i], false, &aligned, error) ||
+            (aligned && !check_spins_aligned(&analysis->models[i], &draw, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_times(const Segment *segment, const Prior *prior, ChorusError *error) {
+    const Distribution *time = prior_distribution(prior, GEOCENT_TIME);
+    const double tail = 1e-9; /* a Gaussian has no ends */
+    const double first = distribution_quantile(time, tail);
+    const double last = distribution_quantile(time, 1 - tail);
+    return (segment_holds(segment, first) && segment_holds(segment, last)) ||
+           bad_input(
+               error,
+               "the prior on geocent_time, %.3f to %.3f, reaches outside the segment, %.3f to "
+               "%.3f; see trigger-time, deltaT and post-trigger-duration",
+               first, last, segment->start_time, segment->start_time + segment->duration_s);
+}
+
+bool binary_prior_load(Config *config, const Segment *segment, bool open_files, Analysis *analysis,
+                       ChorusError *error) {
+    const PriorSettings settings = {
+        .dictionary = config_text(config, "prior-dict"),
+        .file = config_text(config, "prior-file"),
+        .default_prior = config_text(config, "default-prior"),
+        .cosmology = config_text(config, "cosmology"),
+        .trigger_time = segment->trigger_time,
+        .delta_t_s = config_number(config, "deltaT"),
+    };
+    const bool is_in_file = settings.file && !settings.dictionary;
+    if (is_in_file && !open_files) {
+        return true;
+    }
+    if (settings.file && settings.dictionary) {
+        config_note(config, "prior-dict is set, so prior-file is not read");
+    }
+    analysis->prior = prior_read(&settings, error);
+    return (analysis->prior && check_times(segment, analysis->prior, error) &&
+            check_draws(config, segment, analysis, error)) ||
+           config_blame(config, is_in_file ? "prior-file" : "prior-dict", error);
+}
+
+/* bilby_nr keeps its prior on models among the waveform arguments. */
+static bool settle_model_prior(Config *config, ChorusError *error) {
+    static const char ARGUMENTS[] = "waveform-arguments-dict";
+    static const char *const PADE[] = {"bilby_nr.match.match_from_pade_pade_interpolant",
+                                       "bilby_nr.match.match_from_interpolant", NULL};
+    const Literal *interpolant = config_entry(config, ARGUMENTS, "match_interpolant");
+    if (interpolant && !g_strv_contains(PADE, interpolant->text)) {
+        return config_refuse(config, ARGUMENTS, error, "match_interpolant can only be %s", PADE[0]);
+    }
+    const bool is_bilby_nr = g_str_has_suffix(config_text(config, "frequency-domain-source-model"),
+                                              "multi_model_binary_black_hole");
+    config_settle(config, "model-prior", is_bilby_nr && !interpolant ? "uniform" : "published");
+    const Literal *best = config_entry(config, ARGUMENTS, "use_best_match");
+    config_settle(config, "model-prior-power", best && value_number(best) == 1 ? "inf" : "4");
+    return config_number(config, "model-prior-power") >= 0 ||
+           config_refuse(config, "model-prior-power", error,
+                         "expected a number, 0 or more, or inf");
+}
+
+static ModelPrior *read_fitted(const char *path, const Analysis *analysis, double power,
+                               ChorusError *error) {
+    g_autofree char *text = text_read(path, MAX_SETTINGS_MIB, error);
+    FitSet *fits = text ? fit_set_from_json(text, error) : NULL;
+    if (text && !fits) {
+        error_within(error, "%s", path);
+    }
+    return fits ? model_prior_fitted(fits, analysis->models, analysis->model_count, power, error)
+                : NULL;
+}
+
+bool model_prior_load(Config *config, bool open_files, Analysis *analysis, ChorusError *error) {
+    static const char KEY[] = "model-prior";
+    if (!settle_model_prior(config, error)) {
+        return false;
+    }
+    const double power = config_number(config, "model-prior-power");
+    if (config_is(config, KEY, "exact")) {
+        return config_refuse(config, KEY, error, "exact is not supported");
+    }
+    if (config_is(config, KEY, "uniform")) {
+        analysis->model_prior = model_prior_uniform(analysis->model_count);
+    } else if (config_is(config, KEY, "published")) {
+        analysis->model_prior =
+            model_prior_published(analysis->models, analysis->model_count, power, error);
+    } else if (open_files) {
+        analysis->model_prior = read_fitted(config_text(config, KEY), analysis, power, error);
+    } else {
+        return true;
+    }
+    return analysis->model_prior || config_blame(config, KEY, error);
+}

@@ -1,0 +1,25 @@
+/* A waveform on the whole grid of a segment, as bilby's source models give it. */
+#pragma once
+
+#include "model/model.h"
+
+typedef struct {
+    int bin_count;
+    double complex *strain[POLARISATIONS]; /* 1/Hz, from bin 0 */
+    Frequencies band;                      /* the model's; the strain is zero outside it */
+    Harmonics harmonics;
+} Polarisations;
+
+/* The grid's bins from one frequency to another, both included, as bilby chooses them. */
+int first_bin_from(double frequency_hz, double duration_s);
+int end_bin_after(double frequency_hz, double duration_s);
+
+/* Every bin from `first_bin` to `end_bin` - 1. */
+Frequencies frequencies_create(int first_bin, int end_bin);
+void frequencies_free(Frequencies *frequencies);
+
+Polarisations polarisations_create(const ModelSettings *settings, int bin_count);
+void polarisations_free(Polarisations *polarisations);
+
+/* False where the model fails. */
+bool model_polarisations(Model *model, const Parameters *parameters, Polarisations *polarisations);
