@@ -4,6 +4,8 @@
 #include <lal/LALSimInspiral.h>
 #include <math.h>
 
+#include "base/vector3.h"
+
 static bool is_aligned(double magnitude, double tilt) {
     return magnitude == 0 || tilt == 0 || tilt == M_PI;
 }
@@ -24,4 +26,11 @@ void binary_from_parameters(const Parameters *parameters, double reference_frequ
         &view->iota, &s1[0], &s1[1], &s1[2], &s2[0], &s2[1], &s2[2], p->theta_jn, p->phi_jl,
         p->tilt_1, p->tilt_2, p->phi_12, p->a_1, p->a_2, p->mass_1 * LAL_MSUN_SI,
         p->mass_2 * LAL_MSUN_SI, reference_frequency_hz, p->phase);
+}
+
+bool binary_is_physical(const Binary *binary) {
+    return binary->mass_1_msun > 0 && binary->mass_2_msun > 0 &&
+           isfinite(binary->mass_1_msun + binary->mass_2_msun) &&
+           vector3_length(vector3_load(binary->spin_1)) <= 1 &&
+           vector3_length(vector3_load(binary->spin_2)) <= 1;
 }

@@ -1,6 +1,8 @@
 /* A binary in bilby's parameters, and in the frame that waveform models take. */
 #pragma once
 
+#include <stdbool.h>
+
 /* bilby's 15 parameters, in its units: detector-frame solar masses, radians, Mpc, GPS seconds. */
 typedef struct {
     double mass_1, mass_2;
@@ -23,3 +25,6 @@ typedef struct {
 /* What bilby hands to LAL for these parameters. */
 void binary_from_parameters(const Parameters *parameters, double reference_frequency_hz,
                             Binary *binary, View *view);
+
+/* Whether the masses are finite and positive, and the spins within the Kerr bound. */
+bool binary_is_physical(const Binary *binary);

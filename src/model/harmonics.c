@@ -1,8 +1,29 @@
 #include "model/harmonics.h"
 
 #include <glib.h>
+#include <string.h>
 
 #include "base/vector.h"
+
+static int count_below(Frequencies frequencies, double bin) {
+    int low = 0;
+    for (int high = frequencies.count; low < high;) {
+        const int middle = (low + high) / 2;
+        if (frequencies.bins[middle] < bin) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+Frequencies frequencies_within(Frequencies frequencies, double lowest, double highest) {
+    const double rounding = 1e-9;
+    const int first = count_below(frequencies, lowest - rounding);
+    const int end = count_below(frequencies, highest + rounding);
+    return (Frequencies){MAX(end - first, 0), frequencies.bins + first};
+}
 
 Harmonics harmonics_create(int frequency_count) {
     const int capacity = padded_to_lanes(frequency_count);
@@ -13,6 +34,16 @@ Harmonics harmonics_create(int frequency_count) {
 
 void harmonics_free(Harmonics *harmonics) {
     g_aligned_free(harmonics->values);
+}
+
+void harmonics_clear(Harmonics *harmonics, int frequency_count) {
+    const size_t bytes = padded_to_lanes(frequency_count) * sizeof(float);
+    for (int i = 0; i < harmonics->count; i++) {
+        for (int polarisation = 0; polarisation < POLARISATIONS; polarisation++) {
+            memset(harmonic_real(harmonics, i, polarisation), 0, bytes);
+            memset(harmonic_imag(harmonics, i, polarisation), 0, bytes);
+        }
+    }
 }
 
 VECTORISED void harmonics_sum(const Harmonics *harmonics, int frequency_count, int polarisation,

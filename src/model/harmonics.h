@@ -15,6 +15,9 @@ typedef struct {
     const int *bins;
 } Frequencies;
 
+/* The stretch of them from `lowest` to `highest`, both included and both in bins. */
+Frequencies frequencies_within(Frequencies frequencies, double lowest, double highest);
+
 /* h(f) = sum over i of exp(i order[i] phase) harmonic_i(f), in bilby's Fourier convention and with
  * its origin of time, the merger. `phase` turns the orbit: it adds to phi_ref, and takes as much
  * from the spins' azimuths. A model that does not separate so has one harmonic, of order 0. */
@@ -28,8 +31,12 @@ typedef struct {
 Harmonics harmonics_create(int frequency_count);
 void harmonics_free(Harmonics *harmonics);
 
+/* Zeroes the harmonics in use, up to the end of the last vector. */
+void harmonics_clear(Harmonics *harmonics, int frequency_count);
+
 static inline float *harmonic_real(const Harmonics *harmonics, int index, int polarisation) {
-    return harmonics->values + (long)(index * POLARISATIONS + polarisation) * 2 * harmonics->capacity;
+    return harmonics->values +
+           (long)(index * POLARISATIONS + polarisation) * 2 * harmonics->capacity;
 }
 
 static inline float *harmonic_imag(const Harmonics *harmonics, int index, int polarisation) {

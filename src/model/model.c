@@ -3,11 +3,27 @@
 #include <glib.h>
 #include <string.h>
 
+#include "model/lal_approximant.h"
+#include "model/lal_catalogue.h"
+#include "model/lal_settings.h"
+
 static const ModelKind *const KINDS[] = {
+    /* One a line, with LAL's last: it serves whatever ours leave. */
+    &LAL_ALIGNED,
+    &LAL_PRECESSING,
     NULL,
 };
 
+static void refuse_name(const char *name, ChorusError *error) {
+    Suggestion suggestion = {.typed = name};
+    lal_offer_names(&suggestion);
+    suggestion_offer(&suggestion, "SEOBNRv5PHM");
+    bad_input(error, "unknown model of merging black holes, %s; the nearest known one is %s", name,
+              suggestion.nearest);
+}
+
 Model *model_create(const ModelSettings *settings, ChorusError *error) {
+    lal_quieten();
     for (const ModelKind *const *kind = KINDS; *kind; kind++) {
         if ((*kind)->serves(settings)) {
             Model *model = g_new(Model, 1);
@@ -19,7 +35,7 @@ Model *model_create(const ModelSettings *settings, ChorusError *error) {
             return model;
         }
     }
-    bad_input(error, "unknown waveform model %s", settings->name);
+    refuse_name(settings->name, error);
     return NULL;
 }
 
