@@ -10,8 +10,7 @@ add_project_arguments('-D_GNU_SOURCE', '-DCHORUS_VERSION="@0@"'.format(meson.pro
   language: 'c')
 
 libraries = [dependency('openmp'), compiler.find_library('m')]
-foreach name : ['lalsimulation', 'lal', 'fftw3', 'fftw3f', 'framel', 'glib-2.0', 'gsl', 'hdf5', 'jansson', 'zlib']
-foreach name : ['lalsimulation', 'lalsupport', 'lal', 'fftw3', 'fftw3f', 'glib-2.0', 'gsl', 'hdf5', 'jansson', 'zlib']
+foreach name : ['lalsimulation', 'lalsupport', 'lal', 'fftw3', 'fftw3f', 'framel', 'glib-2.0', 'gsl', 'hdf5', 'jansson', 'zlib']
   libraries += dependency(name, method: 'pkg-config', include_type: 'system')
 endforeach
 headers = include_directories('include', 'src')
