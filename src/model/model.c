@@ -6,9 +6,12 @@
 #include "model/lal_approximant.h"
 #include "model/lal_catalogue.h"
 #include "model/lal_settings.h"
+#include "model/phenomt/phenomt.h"
 
 static const ModelKind *const KINDS[] = {
     /* One a line, with LAL's last: it serves whatever ours leave. */
+    &PHENOM_TPHM,
+    &PHENOM_THM,
     &LAL_ALIGNED,
     &LAL_PRECESSING,
     NULL,

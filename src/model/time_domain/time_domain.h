@@ -24,7 +24,7 @@ typedef struct {
 } SignalOutline;
 
 /* Evenly spaced times, within the outline's start and end, and the arrays for the model to fill.
- * Each array has room for padded_to_lanes(count) values. Those past `count` are ignored. */
+ * The count is a multiple of LANES. */
 typedef struct {
     int count;
     double first_time, step;
@@ -48,8 +48,11 @@ typedef struct TimeDomain TimeDomain;
 TimeDomain *time_domain_create(const ModelSettings *settings, int mode_count, const Mode *modes);
 void time_domain_free(TimeDomain *domain);
 
-/* As in LAL, only the last `duration_s` of a longer series is kept. NULL for an outline that is not
- * finite, or that would take an absurd number of samples. */
+/* No sample is earlier: as in LAL, only the last `duration_s` of a longer series is kept. This
+ * reads only the outline's mass, conditioning, start and end. */
+double time_domain_first_time(const TimeDomain *domain, const SignalOutline *outline);
+
+/* NULL for an outline that is not finite, or that would take over a million samples. */
 const Sampling *time_domain_plan(TimeDomain *domain, const SignalOutline *outline);
 
 /* h+ - i hx is the sum of the inertial modes times the harmonics of spin weight -2 at polar angle

@@ -1,0 +1,190 @@
+#include "model/time_domain/spectrum.h"
+
+#include <fftw3.h>
+#include <glib.h>
+#include <gsl/gsl_sf_bessel.h>
+#include <string.h>
+
+enum { SIZES = 24, HALF_WIDTH = KERNEL_WIDTH / 2, PADDED_WIDTH = 8 };
+
+/* With this padding and shape the kernel errs by about 1e-5 (Beatty et al., IEEE Trans. Med.
+ * Imaging 24, 799, equation 5). */
+static const double LEAST_PADDING = 1.5;
+static const double KERNEL_SHAPE = 12.25;
+
+struct Spectrum {
+    int series_count;
+    int count, size, capacity; /* of samples, and of the FFT */
+    int row_count;
+    double highest;
+    float complex *samples, *bins;
+    SpectrumRow *rows; /* from bin -HALF_WIDTH */
+    fftwf_plan plans[SIZES];
+    float kernel[KERNEL_OFFSETS + 2][PADDED_WIDTH];
+};
+
+Spectrum *spectrum_create(int series_count) {
+    Spectrum *spectrum = g_new0(Spectrum, 1);
+    spectrum->series_count = series_count;
+    for (int offset = 0; offset <= KERNEL_OFFSETS; offset++) {
+        for (int tap = 0; tap < KERNEL_WIDTH; tap++) {
+            const double x = (tap + 1 - HALF_WIDTH - (double)offset / KERNEL_OFFSETS) / HALF_WIDTH;
+            spectrum->kernel[offset][tap] =
+                (float)(gsl_sf_bessel_I0(KERNEL_SHAPE * sqrt(1 - x * x)) * exp(-KERNEL_SHAPE));
+        }
+    }
+    return spectrum;
+}
+
+static void free_buffers(Spectrum *spectrum) {
+    g_aligned_free(spectrum->samples);
+    g_aligned_free(spectrum->bins);
+    g_aligned_free(spectrum->rows);
+}
+
+void spectrum_free(Spectrum *spectrum) {
+    if (!spectrum) {
+        return;
+    }
+#pragma omp critical(fftwf_planner)
+    for (int i = 0; i < SIZES; i++) {
+        g_clear_pointer(&spectrum->plans[i], fftwf_destroy_plan);
+    }
+    free_buffers(spectrum);
+    g_free(spectrum);
+}
+
+/* Series lie a cache line more than the FFT's size apart, or they would share one set of a cache.
+ */
+static float complex *series_in(const Spectrum *spectrum, float complex *buffer, int series) {
+    return buffer + (long)series * (spectrum->size + LANES / 2);
+}
+
+static fftwf_plan *plan_of(Spectrum *spectrum) {
+    return &spectrum->plans[g_bit_storage(spectrum->size) - 1];
+}
+
+static void make_room(Spectrum *spectrum) {
+    if (spectrum->size > spectrum->capacity) {
+        const size_t alignment = LANES * sizeof(float);
+        const size_t cells = (size_t)spectrum->series_count * (spectrum->size + LANES);
+        free_buffers(spectrum);
+        spectrum->capacity = spectrum->size;
+        spectrum->samples = g_aligned_alloc(cells, sizeof(float complex), alignment);
+        spectrum->bins = g_aligned_alloc(cells, sizeof(float complex), alignment);
+        spectrum->rows =
+            g_aligned_alloc0(spectrum->size + KERNEL_WIDTH + 1, sizeof(SpectrumRow), alignment);
+    }
+    if (!*plan_of(spectrum)) {
+        /* A measured plan would round differently from run to run. */
+#pragma omp critical(fftwf_planner)
+        *plan_of(spectrum) = fftwf_plan_dft_1d(spectrum->size, spectrum->samples, spectrum->bins,
+                                               FFTW_FORWARD, FFTW_ESTIMATE | FFTW_PRESERVE_INPUT);
+    }
+}
+
+/* The kernel's transform is KERNEL_WIDTH sinh(z) / z, with z over 10. */
+VECTORISED static void divide_by_kernel(int count, int size, float *weights) {
+    const float shape = (float)KERNEL_SHAPE;
+    const float scale = (float)(M_PI * KERNEL_WIDTH / size);
+#pragma omp simd
+    for (int k = 0; k < count; k++) {
+        const float x = scale * (float)(k - spectrum_origin(count));
+        const float z = sqrtf(shape * shape - x * x);
+        weights[k] *= z * expf(shape - z) / HALF_WIDTH;
+    }
+}
+
+void spectrum_prepare(Spectrum *spectrum, int count, float *weights) {
+    spectrum->count = count;
+    spectrum->size = 1 << g_bit_storage((gulong)(LEAST_PADDING * count) - 1);
+    make_room(spectrum);
+    const size_t padding_bytes = (size_t)(spectrum->size - count) / 2 * sizeof(float complex);
+    for (int series = 0; series < spectrum->series_count; series++) {
+        memset(series_in(spectrum, spectrum->samples, series), 0, padding_bytes);
+        memset(spectrum_samples(spectrum, series) + count, 0, padding_bytes);
+    }
+    divide_by_kernel(count, spectrum->size, weights);
+}
+
+/* The origin lies at the middle of the FFT, which only turns the sign of each odd bin. */
+float complex *spectrum_samples(Spectrum *spectrum, int series) {
+    return series_in(spectrum, spectrum->samples, series) + (spectrum->size - spectrum->count) / 2;
+}
+
+static void gather_rows(Spectrum *spectrum, int last_negative_bin) {
+    const int series_count = spectrum->series_count;
+    const int mask = spectrum->size - 1;
+    for (int i = 0; i < spectrum->row_count; i++) {
+        const int bin = i - HALF_WIDTH;
+        const float sign = bin % 2 ? -1 : 1;
+        const float mirror_sign = bin <= last_negative_bin ? sign : 0;
+        SpectrumRow *row = &spectrum->rows[i];
+        for (int series = 0; series < series_count; series++) {
+            const float complex *bins = series_in(spectrum, spectrum->bins, series);
+            row->real[series] = sign * crealf(bins[bin & mask]);
+            row->imag[series] = sign * cimagf(bins[bin & mask]);
+            row->real[series_count + series] = mirror_sign * crealf(bins[-bin & mask]);
+            row->imag[series_count + series] = -mirror_sign * cimagf(bins[-bin & mask]);
+        }
+    }
+}
+
+bool spectrum_transform(Spectrum *spectrum, double lowest, double highest) {
+    for (int series = 0; series < spectrum->series_count; series++) {
+        float complex *bins = series_in(spectrum, spectrum->bins, series);
+        fftwf_execute_dft(*plan_of(spectrum), series_in(spectrum, spectrum->samples, series), bins);
+        if (!isfinite(crealf(bins[0]) + cimagf(bins[0]))) {
+            return false;
+        }
+    }
+    spectrum->highest = highest;
+    spectrum->row_count = (int)(highest * spectrum->size) + KERNEL_WIDTH + 1;
+    gather_rows(spectrum, (int)(lowest * spectrum->size) + HALF_WIDTH);
+    return true;
+}
+
+/* `position` is in bins of the FFT. */
+static inline void add_row(const Spectrum *spectrum, double position, float cosine, float sine,
+                           SpectrumRow *sum) {
+    const int bin = (int)position;
+    const float place = (float)(position - bin) * KERNEL_OFFSETS;
+    const int offset = (int)place;
+    const float share = place - (float)offset;
+    float taps[PADDED_WIDTH];
+#pragma omp simd
+    for (int tap = 0; tap < PADDED_WIDTH; tap++) {
+        const float below = spectrum->kernel[offset][tap];
+        taps[tap] = below + share * (spectrum->kernel[offset + 1][tap] - below);
+    }
+
+    const SpectrumRow *rows = spectrum->rows + bin + 1;
+#pragma omp simd simdlen(8)
+    for (int lane = 0; lane < SPECTRUM_LANES; lane++) {
+        float real = 0;
+        float imag = 0;
+#pragma GCC unroll 6
+        for (int tap = 0; tap < KERNEL_WIDTH; tap++) {
+            real += taps[tap] * rows[tap].real[lane];
+            imag += taps[tap] * rows[tap].imag[lane];
+        }
+        sum->real[lane] += cosine * real - sine * imag;
+        sum->imag[lane] += cosine * imag + sine * real;
+    }
+}
+
+VECTORISED void spectrum_add(const Spectrum *spectrum, const double *frequencies, double delay,
+                             SpectrumRow *sums) {
+    if (frequencies[0] > spectrum->highest) {
+        return;
+    }
+    float cosines[LANES];
+    float sines[LANES];
+#pragma omp simd
+    for (int k = 0; k < LANES; k++) {
+        sincos_turns(-frequencies[k] * delay, &sines[k], &cosines[k]);
+    }
+    for (int k = 0; k < LANES && frequencies[k] <= spectrum->highest; k++) {
+        add_row(spectrum, frequencies[k] * spectrum->size, cosines[k], sines[k], &sums[k]);
+    }
+}
