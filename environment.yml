@@ -8,7 +8,7 @@ dependencies:
   - pkg-config
   - libframel
   - liblal
-  - liblalsimulation>=6.2
+  - liblalsimulation=6.2
   - fftw
   - glib
   - gsl

@@ -4,6 +4,7 @@ sources += files(
   'ode.c',
   'random.c',
   'spline.c',
+  'spline_tabulate.c',
   'suggest.c',
   'numpy_random.c',
 )

@@ -175,3 +175,14 @@ void spline_integrate(const Spline *spline, int column, double *integrals) {
                        width * ((y[i - 1] + y[i]) / 2 + width * (slope[i - 1] - slope[i]) / 12);
     }
 }
+
+bool spline_is_finite(const Spline *spline) {
+    double sum = 0;
+    for (int c = 0; c < spline->columns; c++) {
+#pragma omp simd reduction(+ : sum)
+        for (int i = 0; i < spline->count; i++) {
+            sum += spline_column(spline, c)[i] + spline_slopes(spline, c)[i];
+        }
+    }
+    return isfinite(sum);
+}

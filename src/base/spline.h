@@ -1,6 +1,8 @@
 /* Cubic splines of several columns on shared knots. Only spline_create() allocates. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum {
     SPLINE_NATURAL,    /* no curvature at the ends, as GSL's cspline */
     SPLINE_NOT_A_KNOT, /* one cubic over each end's two pieces, as SciPy's: the more accurate */
@@ -43,3 +45,16 @@ void spline_sample_all(const Spline *spline, int count, const double *x, double 
 
 /* The integral from the first knot to each knot. */
 void spline_integrate(const Spline *spline, int column, double *integrals);
+
+/* Whether every value and slope is. */
+bool spline_is_finite(const Spline *spline);
+
+enum { SPLINE_MAX_TABULATED_COLUMNS = 8 };
+
+/* Fills `values` with each column at x, and returns how far `guess` is from them, in tolerances. */
+typedef double SplineFunction(double x, const double *guess, double *values, void *context);
+
+/* Tabulates and fits a function, starting from the spline's knots, of which there are at least 4.
+ * It halves each piece, and halves again wherever the knots around did not predict the new one,
+ * down to `narrowest`. False if that fills the spline, or if a value is not finite. */
+bool spline_tabulate(Spline *spline, SplineFunction *function, void *context, double narrowest);

@@ -7,14 +7,12 @@
 #include "model/lal_catalogue.h"
 #include "model/lal_settings.h"
 #include "model/phenomt/phenomt.h"
+#include "model/phenomx/phenomx.h"
 
 static const ModelKind *const KINDS[] = {
     /* One a line, with LAL's last: it serves whatever ours leave. */
-    &PHENOM_TPHM,
-    &PHENOM_THM,
-    &LAL_ALIGNED,
-    &LAL_PRECESSING,
-    NULL,
+    &PHENOM_X_ALIGNED, &PHENOM_X_PRECESSING, &PHENOM_TPHM, &PHENOM_THM,
+    &LAL_ALIGNED,      &LAL_PRECESSING,      NULL, /* ends the list */
 };
 
 static void refuse_name(const char *name, ChorusError *error) {

@@ -1,0 +1,191 @@
+#include "model/phenomx/modes.h"
+
+#include <lal/XLALError.h>
+#include <math.h>
+
+const Mode PHENOM_MODES[PHENOM_MODE_COUNT] = {[MODE_21] = {2, 1},
+                                              [MODE_22] = {2, 2},
+                                              [MODE_32] = {3, 2},
+                                              [MODE_33] = {3, 3},
+                                              [MODE_44] = {4, 4}};
+
+enum { MAX_KNOTS = 1024 };
+
+/* Of a mode between knots, over the Newtonian (2,2) mode, before the last halving of the knots'
+ * spacing. That leaves about a tenth of it. */
+static const double MODE_TOLERANCE = 5e-4;
+/* In u. The (3,2) mode starts from closer knots, so that its phase can be unwrapped. */
+static const double WIDEST_SPACING = 0.04;
+static const double WIDEST_SPACING_32 = 0.025;
+static const double NARROWEST_SPACING = 3e-4;
+
+/* LAL's state for one binary and one of its modes. */
+typedef struct {
+    Source *source;
+    PhenomMode which;
+    double newtonian_amplitude;
+    double time_shift, phase_shift; /* of the (2,2) mode */
+    LalOpaque amplitude_22, phase_22, ringdown_fits;
+    LalOpaque mode, amplitude, phase;
+    LalOpaque powers;
+    double phase_offset;
+    int seen_count;
+    struct {
+        double frequency, phase;
+    } seen[MAX_KNOTS];
+} Generator;
+
+Modes modes_create(const bool *wanted) {
+    /* LAL's public calls fill these constants each time that they start. */
+    IMRPhenomX_Initialize_Powers(&powers_of_lalpi, M_PI);
+    IMRPhenomX_Initialize_Powers(&powers_of_lalpiHM, M_PI);
+    Modes modes;
+    for (int i = 0; i < PHENOM_MODE_COUNT; i++) {
+        modes.wanted[i] = wanted[i];
+        modes.tables[i] = spline_create(MODE_COLUMNS, MAX_KNOTS);
+    }
+    return modes;
+}
+
+void modes_free(Modes *modes) {
+    for (int i = 0; i < PHENOM_MODE_COUNT; i++) {
+        spline_free(&modes->tables[i]);
+    }
+}
+
+/* Needs the powers of that frequency. */
+static double phase_22(Generator *g, double frequency) {
+    return IMRPhenomX_Phase_22(frequency, &g->powers, &g->phase_22, &g->source->lal) /
+               g->source->eta +
+           g->time_shift * frequency + g->phase_shift;
+}
+
+static bool prepare_22(Generator *g, Source *source) {
+    g->source = source;
+    if (IMRPhenomXGetAmplitudeCoefficients(&source->lal, &g->amplitude_22) != XLAL_SUCCESS ||
+        IMRPhenomXGetPhaseCoefficients(&source->lal, &g->phase_22) != XLAL_SUCCESS) {
+        return false;
+    }
+    IMRPhenomX_Phase_22_ConnectionCoefficients(&source->lal, &g->phase_22);
+    IMRPhenomX_Initialize_Powers(&g->powers, source->reference_frequency);
+    g->time_shift = IMRPhenomX_TimeShift_22(&g->phase_22, &source->lal);
+    g->phase_shift = 0;
+    g->phase_shift = M_PI_4 - phase_22(g, source->reference_frequency);
+    g->newtonian_amplitude = sqrt(2 * source->eta / (3 * cbrt(M_PI)));
+    IMRPhenomXHM_Initialize_QNMs(&g->ringdown_fits);
+    IMRPhenomXHM_FillAmpFitsArray(&g->amplitude);
+    IMRPhenomXHM_FillPhaseFitsArray(&g->phase);
+    return true;
+}
+
+static void prepare_higher_mode(Generator *g, LALDict *dictionary) {
+    LalBinary *binary = &g->source->lal;
+    const Mode mode = PHENOM_MODES[g->which];
+    IMRPhenomXHM_SetHMWaveformVariables(mode.l, mode.m, &g->mode, binary, &g->ringdown_fits,
+                                        dictionary);
+    if (g->which == MODE_32) {
+        GetSpheroidalCoefficients(&g->phase, &g->phase_22, &g->mode, binary);
+    }
+    IMRPhenomXHM_GetAmplitudeCoefficients(&g->amplitude, &g->phase, &g->amplitude_22, &g->phase_22,
+                                          &g->mode, binary);
+    IMRPhenomXHM_GetPhaseCoefficients(&g->amplitude, &g->phase, &g->amplitude_22, &g->phase_22,
+                                      &g->mode, binary, dictionary);
+}
+
+static void amplitude_and_phase(Generator *g, double frequency, double *amplitude, double *phase) {
+    LalBinary *binary = &g->source->lal;
+    IMRPhenomX_Initialize_Powers(&g->powers, frequency);
+    if (g->which == MODE_22) {
+        *amplitude = IMRPhenomX_Amplitude_22(frequency, &g->powers, &g->amplitude_22, binary);
+        *phase = phase_22(g, frequency);
+    } else if (g->which == MODE_32) {
+        *amplitude = IMRPhenomXHM_Amplitude_ModeMixing(
+            &g->powers, &g->amplitude, &g->phase, &g->mode, &g->amplitude_22, &g->phase_22, binary);
+        *phase = IMRPhenomXHM_Phase_ModeMixing(&g->powers, &g->amplitude, &g->phase, &g->mode,
+                                               &g->amplitude_22, &g->phase_22, binary);
+    } else {
+        *amplitude = IMRPhenomXHM_Amplitude_noModeMixing(&g->powers, &g->amplitude, &g->mode);
+        *phase = IMRPhenomXHM_Phase_noModeMixing(&g->powers, &g->phase, &g->mode, binary);
+    }
+    if (PHENOM_MODES[g->which].l % 2) {
+        *amplitude = -*amplitude;
+    }
+}
+
+/* In the (3,2) mode's ringdown, LAL gives the argument of a complex number. This picks the turn
+ * that lies nearest to the phase at the nearest frequency so far. */
+static double unwrap(Generator *g, double frequency, double phase) {
+    const LalBinary *binary = &g->source->lal;
+    if (g->seen_count > 0 && frequency > binary->ringdown_frequency - binary->damping_frequency) {
+        int nearest = 0;
+        for (int i = 1; i < g->seen_count; i++) {
+            if (fabs(g->seen[i].frequency - frequency) <
+                fabs(g->seen[nearest].frequency - frequency)) {
+                nearest = i;
+            }
+        }
+        phase -= 2 * M_PI * rint((phase - g->seen[nearest].phase) / (2 * M_PI));
+    }
+    g->seen[g->seen_count].frequency = frequency;
+    g->seen[g->seen_count++].phase = phase;
+    return phase;
+}
+
+static double evaluate_mode(double u, const double *guess, double *values, void *context) {
+    Generator *g = context;
+    const double frequency = u * u * u;
+    const double u5 = frequency * u * u;
+    double amplitude = 0;
+    double phase = 0;
+    amplitude_and_phase(g, frequency, &amplitude, &phase);
+    if (g->which == MODE_32) {
+        phase = unwrap(g, frequency, phase);
+    }
+    values[MODE_AMPLITUDE] = amplitude * frequency * sqrt(u);
+    values[MODE_PHASE] = (phase - g->phase_offset) * u5;
+    const double slip = (values[MODE_PHASE] - guess[MODE_PHASE]) / u5;
+    return (fabs(values[MODE_AMPLITUDE] - guess[MODE_AMPLITUDE]) +
+            fabs(values[MODE_AMPLITUDE] * slip)) /
+           (MODE_TOLERANCE * g->newtonian_amplitude);
+}
+
+static bool tabulate(Generator *g, Spline *table) {
+    double amplitude = 0;
+    amplitude_and_phase(g, g->source->lal.ringdown_frequency * PHENOM_MODES[g->which].m * 0.3,
+                        &amplitude, &g->phase_offset);
+    g->seen_count = 0;
+
+    const double first = cbrt(g->source->lowest_frequency);
+    const double span = cbrt(g->source->highest_frequency) - first;
+    const int pieces =
+        (int)fmax(3, ceil(span / (g->which == MODE_32 ? WIDEST_SPACING_32 : WIDEST_SPACING)));
+    table->count = pieces + 1;
+    for (int i = 0; i <= pieces; i++) {
+        table->knots[i] = first + span * i / pieces;
+    }
+    return spline_tabulate(table, evaluate_mode, g, NARROWEST_SPACING);
+}
+
+bool modes_tabulate(Modes *modes, Source *source, LALDict *dictionary) {
+    Generator generator;
+    if (!prepare_22(&generator, source)) {
+        return false;
+    }
+    const bool symmetric =
+        source->eta == 0.25 && source->binary.spin_1[2] == source->binary.spin_2[2];
+    for (PhenomMode which = 0; which < PHENOM_MODE_COUNT; which++) {
+        modes->tables[which].count = 0;
+        if (!modes->wanted[which] || (symmetric && PHENOM_MODES[which].m % 2)) {
+            continue;
+        }
+        generator.which = which;
+        if (which != MODE_22) {
+            prepare_higher_mode(&generator, dictionary);
+        }
+        if (!tabulate(&generator, &modes->tables[which])) {
+            return false;
+        }
+        modes->phase_offsets[which] = generator.phase_offset;
+    }
+    return true;
+}

@@ -1,0 +1,6 @@
+/* IMRPhenomXPHM, with MSA or SpinTaylor angles, and its simpler relatives XP, XHM and XAS. */
+#pragma once
+
+#include "model/model.h"
+
+extern const ModelKind PHENOM_X_ALIGNED, PHENOM_X_PRECESSING;

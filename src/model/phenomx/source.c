@@ -1,0 +1,60 @@
+#include "model/phenomx/source.h"
+
+#include <lal/LALConstants.h>
+#include <lal/LALSimIMRPhenomXUtilities.h>
+#include <string.h>
+
+static const double MIN_MASS_RATIO = 1e-3;
+
+static Binary heavier_first(const Binary *binary) {
+    if (binary->mass_1_msun > binary->mass_2_msun) {
+        return *binary;
+    }
+    /* As in LAL, equal masses are exchanged too, and the frame is not turned with them. */
+    Binary exchanged = {.mass_1_msun = binary->mass_2_msun, .mass_2_msun = binary->mass_1_msun};
+    memcpy(exchanged.spin_1, binary->spin_2, sizeof exchanged.spin_1);
+    memcpy(exchanged.spin_2, binary->spin_1, sizeof exchanged.spin_2);
+    return exchanged;
+}
+
+bool source_prepare(Source *source, const Binary *binary, const ModelSettings *settings,
+                    LALDict *dictionary) {
+    const double total_msun = binary->mass_1_msun + binary->mass_2_msun;
+    source->binary = heavier_first(binary);
+    source->mass_s = total_msun * LAL_MTSUN_SI;
+    source->fraction_1 = source->binary.mass_1_msun / total_msun;
+    source->fraction_2 = source->binary.mass_2_msun / total_msun;
+    const double difference = (binary->mass_1_msun - binary->mass_2_msun) / total_msun;
+    source->eta = (1 - difference * difference) / 4;
+    if (!binary_is_physical(binary) || source->fraction_2 < MIN_MASS_RATIO * source->fraction_1 ||
+        IMRPhenomXSetWaveformVariables(
+            &source->lal, binary->mass_1_msun * LAL_MSUN_SI, binary->mass_2_msun * LAL_MSUN_SI,
+            binary->spin_1[2], binary->spin_2[2], 1 / settings->duration_s,
+            settings->reference_frequency_hz, 0, settings->start_frequency_hz,
+            settings->maximum_frequency_hz, 1, 0, dictionary, 0) != XLAL_SUCCESS) {
+        return false;
+    }
+    source->reference_frequency = settings->reference_frequency_hz * source->mass_s;
+    source->lowest_frequency = settings->start_frequency_hz * source->mass_s;
+    source->highest_frequency =
+        fmin(settings->maximum_frequency_hz * source->mass_s, source->lal.cutoff_frequency);
+    return source->lowest_frequency < source->highest_frequency;
+}
+
+Vector3 source_total_spin(const Source *source) {
+    return vector3_mix(source->fraction_1 * source->fraction_1, vector3_load(source->binary.spin_1),
+                       source->fraction_2 * source->fraction_2,
+                       vector3_load(source->binary.spin_2));
+}
+
+double source_final_spin(const Source *source, double along_1, double along_2, double across) {
+    const double along = XLALSimIMRPhenomXFinalSpin2017(source->eta, along_1, along_2);
+    return copysign(fmin(hypot(along, across), 1), along);
+}
+
+void source_set_final_spin(Source *source, double final_spin) {
+    LalBinary *lal = &source->lal;
+    lal->final_spin = final_spin;
+    lal->ringdown_frequency = XLALSimIMRPhenomXfring22(final_spin) / lal->final_mass;
+    lal->damping_frequency = XLALSimIMRPhenomXfdamp22(final_spin) / lal->final_mass;
+}

@@ -1,0 +1,28 @@
+/* One binary, as the stages of IMRPhenomX share it. Frequencies are in inverse total masses. */
+#pragma once
+
+#include "base/vector3.h"
+#include "model/model.h"
+#include "model/phenomx/lal_private.h"
+
+typedef struct {
+    Binary binary; /* the heavier body first */
+    double mass_s; /* the total */
+    double fraction_1, fraction_2, eta;
+    double reference_frequency;
+    double lowest_frequency, highest_frequency; /* of the band, as far as the model reaches */
+    LalBinary lal;
+} Source;
+
+/* With the remnant of aligned spins. False outside the model's domain. */
+bool source_prepare(Source *source, const Binary *binary, const ModelSettings *settings,
+                    LALDict *dictionary);
+
+/* The sum of the spins, in units of the total mass squared. */
+Vector3 source_total_spin(const Source *source);
+
+/* The final spin for these dimensionless spins along the orbit's normal and this total spin across
+ * it: equation 4.23 of Pratten et al., arXiv:2004.06503. */
+double source_final_spin(const Source *source, double along_1, double along_2, double across);
+
+void source_set_final_spin(Source *source, double final_spin);

@@ -1,0 +1,165 @@
+#include "model/phenomx/spin_taylor_angles.h"
+
+#include <lal/LALConstants.h>
+#include <lal/LALSimInspiral.h>
+#include <math.h>
+
+#include "model/phenomx/ringdown_angles.h"
+
+/* LAL samples the orbit on a grid in time, and the model depends on that grid: its last sample ends
+ * the inspiral, and the splines through the samples there shape the ringdown. So our knots are
+ * samples of LAL's. It keeps every tenth, and every one over the last eight such strides. */
+enum { COARSE_STRIDE = 10, FINE_STRETCH = 8 };
+
+/* Room for the ringdown's knots, which follow. */
+enum { SPARE_KNOTS = 512 };
+
+static const double START_MARGIN_HZ = 0.5;
+
+/* We skip samples while, between knots, the normal swings about J and the spins turn by less than
+ * these radians, and the speed gains less than this share. */
+static const double WIDEST_SWING = 0.25, WIDEST_TURN = 0.4, WIDEST_SPEED_GAIN = 0.02;
+
+/* Samples are counted from the reference frequency. */
+typedef struct {
+    double step;
+    long first, first_fine, last;
+} Grid;
+
+double spin_taylor_start_hz(const ModelSettings *settings, int highest_order) {
+    return (settings->start_frequency_hz - 3 / settings->duration_s) * 2 / highest_order;
+}
+
+static Grid grid_of(const Orbit *orbit, double step) {
+    const long last = (long)floor(orbit->end_time / step);
+    long fine = last / COARSE_STRIDE - FINE_STRETCH;
+    /* LAL loses the coarse sample before the reference frequency, where it joins the two halves. */
+    if (fine < 0) {
+        fine--;
+    }
+    return (Grid){.step = step,
+                  .first = COARSE_STRIDE * (long)ceil(orbit->start_time / (COARSE_STRIDE * step)),
+                  .first_fine = COARSE_STRIDE * fine,
+                  .last = last};
+}
+
+static long next_sample(const Grid *grid, long sample, double longest_time) {
+    if (sample >= grid->first_fine) {
+        return sample + 1;
+    }
+    const double strides = fmax(1, floor(longest_time / (COARSE_STRIDE * grid->step)));
+    long next = (long)fmin(sample + COARSE_STRIDE * strides, grid->first_fine);
+    return next == -COARSE_STRIDE ? 0 : next;
+}
+
+static double longest_time(const double *state, const double *rates, double sin_beta) {
+    const double v = state[ORBIT_SPEED];
+    const double swing_time = sin_beta / vector3_length(vector3_load(rates + ORBIT_NORMAL));
+    return fmin(WIDEST_SWING * swing_time, fmin(WIDEST_TURN / (v * v * v * v * v),
+                                                WIDEST_SPEED_GAIN * v / rates[ORBIT_SPEED]));
+}
+
+/* Leaves the last sample in `state`. False if the table is too small. */
+static bool tabulate_inspiral(Angles *angles, const Orbit *orbit, const Grid *grid, double *state) {
+    const Vector3 across = {-sin(angles->j_azimuth), cos(angles->j_azimuth), 0};
+    const Vector3 j = {sin(angles->j_polar) * across.y, -sin(angles->j_polar) * across.x,
+                       cos(angles->j_polar)};
+    const Vector3 away = vector3_cross(across, j);
+    Spline *table = &angles->table;
+    table->count = 0;
+    double alpha = 0;
+    for (long sample = grid->first; sample <= grid->last;) {
+        if (table->count + SPARE_KNOTS > table->capacity) {
+            return false;
+        }
+        double rates[ORBIT_STATE_SIZE];
+        orbit_at(orbit, sample * grid->step, state, sample < grid->first_fine ? rates : NULL);
+        const Vector3 normal = vector3_load(state + ORBIT_NORMAL);
+        const double x = vector3_dot(normal, away);
+        const double y = vector3_dot(normal, across);
+        const double z = vector3_dot(normal, j);
+        const double sin_squared = x * x + y * y;
+        const double length = sqrt(sin_squared + z * z);
+        const double wrapped = atan2(y, x);
+        alpha = wrapped + 2 * M_PI * rint((alpha - wrapped) / (2 * M_PI));
+
+        const int i = table->count++;
+        table->knots[i] = orbit_frequency(state);
+        spline_column(table, ANGLE_ALPHA)[i] = alpha;
+        spline_column(table, ANGLE_HAVERSINE)[i] = (1 - z / length) / 2;
+        spline_column(table, ANGLE_EPSILON)[i] = 0;
+        sample = next_sample(
+            grid, sample,
+            sample < grid->first_fine ? longest_time(state, rates, sqrt(sin_squared)) : 0);
+    }
+    spline_fit(table, SPLINE_NATURAL);
+    return true;
+}
+
+static double final_spin_of(const Source *source, const double *state) {
+    const Vector3 normal = vector3_load(state + ORBIT_NORMAL);
+    const Vector3 spin_1 = vector3_load(state + SPIN_1);
+    const Vector3 spin_2 = vector3_load(state + SPIN_2);
+    return source_final_spin(
+        source, vector3_dot(normal, spin_1) / (source->fraction_1 * source->fraction_1),
+        vector3_dot(normal, spin_2) / (source->fraction_2 * source->fraction_2),
+        vector3_length(vector3_cross(normal, vector3_mix(1, spin_1, 1, spin_2))));
+}
+
+/* The step in frequency over which LAL integrates epsilon. */
+static double epsilon_step_hz(const Source *source, const ModelSettings *settings) {
+    const Binary *b = &source->binary;
+    const double chirp_s = XLALSimInspiralChirpTimeBound(
+        settings->reference_frequency_hz, b->mass_1_msun * LAL_MSUN_SI,
+        b->mass_2_msun * LAL_MSUN_SI, b->spin_1[2], b->spin_2[2]);
+    return fmin(0.1, exp2(-ceil(log2(chirp_s))));
+}
+
+static double inspiral_end(const Angles *angles, const Source *source,
+                           const ModelSettings *settings) {
+    const LalBinary *lal = &source->lal;
+    const double reached =
+        angles->table.knots[angles->table.count - 1] - source->mass_s / settings->duration_s;
+    return reached > lal->ringdown_frequency - lal->damping_frequency
+               ? 1.02 * lal->minimum_energy_frequency
+               : reached;
+}
+
+static bool reaches_down_to(const Orbit *orbit, const Grid *grid, double frequency) {
+    double state[ORBIT_STATE_SIZE];
+    orbit_at(orbit, grid->first * grid->step, state, NULL);
+    return grid->first < -COARSE_STRIDE && orbit_frequency(state) <= frequency;
+}
+
+OrbitOutcome angles_from_spin_taylor(Angles *angles, Orbit *orbit, Source *source,
+                                     const ModelSettings *settings, bool evolved_remnant) {
+    const LalBinary *lal = &source->lal;
+    const double lowest =
+        fmin(spin_taylor_start_hz(settings, angles->highest_order) * source->mass_s,
+             lal->minimum_energy_frequency);
+    /* Of the remnant that aligned spins would leave. */
+    const double highest = lal->ringdown_frequency + 8 * lal->damping_frequency;
+    const OrbitOutcome outcome =
+        orbit_solve(orbit, source, lowest - START_MARGIN_HZ * source->mass_s, highest);
+    if (outcome != ORBIT_SOLVED) {
+        return outcome;
+    }
+    const Grid grid = grid_of(orbit, 0.5 / highest);
+    if (!reaches_down_to(orbit, &grid, lowest)) {
+        return ORBIT_BREAKS_DOWN;
+    }
+    angles_aim(angles, source, MOMENTUM_STANDARD);
+    angles->epsilon_lead = epsilon_step_hz(source, settings) * source->mass_s;
+    double last[ORBIT_STATE_SIZE];
+    if (!tabulate_inspiral(angles, orbit, &grid, last)) {
+        return ORBIT_TOO_LONG;
+    }
+    source_set_final_spin(source, final_spin_of(source, ode_node(&orbit->after, 0)));
+    const double end = inspiral_end(angles, source, settings);
+    if (evolved_remnant) {
+        const bool flipped = spline_at(&angles->table, ANGLE_HAVERSINE, 0, end) > 0.5;
+        source_set_final_spin(source, (flipped ? -1 : 1) * final_spin_of(source, last));
+    }
+    continue_through_ringdown(angles, source, end);
+    return ORBIT_SOLVED;
+}

@@ -1,0 +1,219 @@
+/* Equations 3.5 and 3.6 of Pratten et al., arXiv:2004.06503, sum each mode over the 2l + 1 modes of
+ * the J frame. That sum is one element of the Wigner matrix for the whole rotation, from the
+ * observer's frame to the co-precessing one: a product of powers of that rotation's two
+ * Cayley-Klein parameters. */
+#include "model/phenomx/twist.h"
+
+#include <glib.h>
+#include <lal/LALConstants.h>
+
+#include "base/vector.h"
+#include "model/time_domain/quaternion.h"
+
+/* Bins are taken in blocks that fit the fastest cache. */
+enum { BLOCK = 256 };
+
+typedef struct {
+    int count; /* a multiple of LANES */
+    double frequency[BLOCK], root[BLOCK];
+    double phase_scale[BLOCK];
+    float amplitude_scale[BLOCK]; /* 0 outside the band */
+    double shifted[BLOCK];
+    double angles[ANGLE_COLUMNS][BLOCK];
+    double mode[MODE_COLUMNS][BLOCK];
+    /* cos(tilt / 2) and sin(tilt / 2) of the orbit to the line of sight, each with its phase. */
+    float near_real[BLOCK], near_imag[BLOCK], far_real[BLOCK], far_imag[BLOCK];
+} Block;
+
+/* The constant parts of the rotation: before the turn by alpha, and after the one by epsilon. */
+typedef struct {
+    Quaternion to_j_frame;
+    double epsilon_offset;
+} Frame;
+
+/* At the reference frequency the co-precessing frame is the source frame, as nearly as beta there
+ * is the polar angle of J. */
+static Frame frame_of(const Source *source, const Angles *angles, View view) {
+    const double reference = source->reference_frequency;
+    const double alpha = spline_at(&angles->table, ANGLE_ALPHA, 0, reference);
+    const double epsilon =
+        spline_at(&angles->table, ANGLE_EPSILON, 0, reference + angles->epsilon_lead);
+    const Quaternion observer = quaternion_from_euler(M_PI_2 - view.phi_ref, view.iota, 0);
+    return (Frame){
+        quaternion_product(quaternion_inverse(observer),
+                           quaternion_from_euler(angles->j_azimuth, angles->j_polar, M_PI - alpha)),
+        angles->j_azimuth - M_PI - epsilon};
+}
+
+VECTORISED static void place_block(Block *block, const Source *source, double duration_s,
+                                   const double *bin_roots, Frequencies band, int first) {
+    const double step = source->mass_s / duration_s;
+    const double step_root = cbrt(step);
+    const double unit =
+        source->mass_s * source->mass_s * LAL_C_SI / (1e6 * LAL_PC_SI * STRAIN_UNIT);
+    for (int k = 0; k < block->count; k++) {
+        const int bin = band.bins[CLAMP(first + k, 0, band.count - 1)];
+        block->frequency[k] = bin * step;
+        block->root[k] = bin_roots[bin] * step_root;
+    }
+#pragma omp simd
+    for (int k = 0; k < block->count; k++) {
+        const double inverse = 1 / block->root[k];
+        const double cube = inverse * inverse * inverse;
+        const float scale = (float)(unit * cube) * sqrtf((float)inverse);
+        block->phase_scale[k] = cube * inverse * inverse;
+        block->amplitude_scale[k] = first + k >= 0 && first + k < band.count ? scale : 0;
+    }
+}
+
+VECTORISED static void turn_block(Block *block, const Angles *angles, const Frame *frame, int m) {
+    const int count = block->count;
+    for (int k = 0; k < count; k++) {
+        block->shifted[k] = block->frequency[k] * (2.0 / m);
+    }
+    spline_sample_all(&angles->table, count, block->shifted, block->angles[0], BLOCK);
+    if (angles->epsilon_lead > 0) {
+        for (int k = 0; k < count; k++) {
+            block->shifted[k] += angles->epsilon_lead;
+        }
+        spline_sample(&angles->table, ANGLE_EPSILON, 0, count, block->shifted,
+                      block->angles[ANGLE_EPSILON]);
+    }
+    const Quaternion q = frame->to_j_frame;
+    const float complex fixed_near = CMPLXF(q.w, q.z);
+    const float complex fixed_far = CMPLXF(q.y, q.x);
+#pragma omp simd
+    for (int k = 0; k < count; k++) {
+        float sine;
+        float cosine;
+        sincos_turns(block->angles[ANGLE_ALPHA][k] * (1 / (4 * M_PI)), &sine, &cosine);
+        const double haversine = block->angles[ANGLE_HAVERSINE][k];
+        const float cos_half = sqrtf(larger((float)(1 - haversine), 0));
+        const float sin_half = sqrtf(larger((float)haversine, 0));
+        const float complex a = CMPLXF(cos_half * cosine, cos_half * sine);
+        const float complex b = CMPLXF(sin_half * cosine, -sin_half * sine);
+        const float complex near = fixed_near * a - conjf(fixed_far) * b;
+        const float complex far = fixed_far * a + conjf(fixed_near) * b;
+        block->near_real[k] = crealf(near);
+        block->near_imag[k] = cimagf(near);
+        block->far_real[k] = crealf(far);
+        block->far_imag[k] = cimagf(far);
+    }
+}
+
+/* The weights of a mode in the two circular polarisations: D(l; 2, -m) and (-1)^l D*(l; 2, m). */
+static inline void wigner_pair(PhenomMode which, float complex near, float complex far,
+                               float complex *left, float complex *right) {
+    const float complex near_2 = near * near;
+    const float complex far_2 = far * far;
+    if (which == MODE_21) {
+        *left = -2 * conjf(near) * far * far_2;
+        *right = -2 * conjf(far) * near * near_2;
+        return;
+    }
+    *left = far_2 * far_2;
+    *right = near_2 * near_2;
+    if (which == MODE_32) {
+        const float cos_squared = crealf(near) * crealf(near) + cimagf(near) * cimagf(near);
+        *left *= 6 * cos_squared - 1;
+        *right *= 5 - 6 * cos_squared;
+    } else if (which != MODE_22) {
+        const float complex common =
+            which == MODE_33 ? -sqrtf(6) * near * far : sqrtf(28) * near_2 * far_2;
+        *left *= common;
+        *right *= common;
+    }
+}
+
+typedef struct {
+    float *plus_real, *plus_imag, *cross_real, *cross_imag;
+} Output;
+
+static inline void add_mode_as(PhenomMode which, const Block *block, double phase_offset,
+                               Output out) {
+    const Mode mode = PHENOM_MODES[which];
+    const float weight = 0.5F * sqrtf((2 * mode.l + 1) / (4 * (float)M_PI));
+    const int count = block->count;
+#pragma omp simd
+    for (int k = 0; k < count; k++) {
+        const double phase = block->mode[MODE_PHASE][k] * block->phase_scale[k] -
+                             mode.m * block->angles[ANGLE_EPSILON][k] + phase_offset;
+        float sine;
+        float cosine;
+        sincos_turns(phase * (1 / (2 * M_PI)), &sine, &cosine);
+        const float amplitude =
+            weight * block->amplitude_scale[k] * (float)block->mode[MODE_AMPLITUDE][k];
+        const float complex strain = CMPLXF(amplitude * cosine, amplitude * sine);
+        float complex left;
+        float complex right;
+        wigner_pair(which, CMPLXF(block->near_real[k], block->near_imag[k]),
+                    CMPLXF(block->far_real[k], block->far_imag[k]), &left, &right);
+        const float complex sum = strain * (left + right);
+        const float complex difference = strain * (left - right);
+        out.plus_real[k] += crealf(sum);
+        out.plus_imag[k] += cimagf(sum);
+        out.cross_real[k] -= cimagf(difference);
+        out.cross_imag[k] += crealf(difference);
+    }
+}
+
+/* Unrolled, so that each mode has a loop of its own with no branch in it. */
+VECTORISED static void add_mode(PhenomMode which, const Block *block, double phase_offset,
+                                Output out) {
+#pragma GCC unroll 5
+    for (PhenomMode known = 0; known < PHENOM_MODE_COUNT; known++) {
+        if (which == known) {
+            add_mode_as(known, block, phase_offset, out);
+        }
+    }
+}
+
+/* Also says which harmonic each wanted mode joins. */
+static void list_orders(const Modes *modes, Harmonics *harmonics, int *harmonic_of) {
+    harmonics->count = 0;
+    for (PhenomMode which = 0; which < PHENOM_MODE_COUNT; which++) {
+        const int m = PHENOM_MODES[which].m;
+        if (modes->wanted[which] &&
+            (harmonics->count == 0 || harmonics->order[harmonics->count - 1] != m)) {
+            harmonics->order[harmonics->count++] = m;
+        }
+        harmonic_of[which] = harmonics->count - 1;
+    }
+}
+
+void twist(const Source *source, const Modes *modes, const Angles *angles, View view,
+           double duration_s, const double *bin_roots, Frequencies frequencies,
+           Harmonics *harmonics) {
+    int harmonic_of[PHENOM_MODE_COUNT];
+    list_orders(modes, harmonics, harmonic_of);
+    harmonics_clear(harmonics, frequencies.count);
+    const double bins_per_unit = duration_s / source->mass_s;
+    const Frequencies band =
+        frequencies_within(frequencies, source->lowest_frequency * bins_per_unit,
+                           source->highest_frequency * bins_per_unit);
+    const int skipped = (int)(band.bins - frequencies.bins);
+    const int end = band.count ? padded_to_lanes(skipped + band.count) : 0;
+    const Frame frame = frame_of(source, angles, view);
+    Block block;
+    for (int start = skipped / LANES * LANES; start < end; start += BLOCK) {
+        block.count = MIN(BLOCK, end - start);
+        place_block(&block, source, duration_s, bin_roots, band, start - skipped);
+        int turned = 0;
+        for (PhenomMode which = 0; which < PHENOM_MODE_COUNT; which++) {
+            if (modes->tables[which].count == 0) {
+                continue;
+            }
+            if (PHENOM_MODES[which].m != turned) {
+                turned = PHENOM_MODES[which].m;
+                turn_block(&block, angles, &frame, turned);
+            }
+            spline_sample_all(&modes->tables[which], block.count, block.root, block.mode[0], BLOCK);
+            const int i = harmonic_of[which];
+            add_mode(which, &block, modes->phase_offsets[which] - turned * frame.epsilon_offset,
+                     (Output){harmonic_real(harmonics, i, PLUS) + start,
+                              harmonic_imag(harmonics, i, PLUS) + start,
+                              harmonic_real(harmonics, i, CROSS) + start,
+                              harmonic_imag(harmonics, i, CROSS) + start});
+        }
+    }
+}
