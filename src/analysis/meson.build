@@ -1,2 +1,7 @@
 sources += files(
+  'coordinates.c',
+  'outcome.c',
+  'pooling.c',
+  'run.c',
+  'stratum.c',
 )

@@ -52,3 +52,8 @@ static inline void sincos_turns(double turns, float *sine, float *cosine) {
     *sine = sinf(angle);
     *cosine = sinf((float)M_PI_2 - fabsf(angle));
 }
+
+/* exp() of a number that may be far below zero, where libmvec would leave its vector path. */
+static inline float bounded_exp(float exponent) {
+    return expf(larger(exponent, -60));
+}

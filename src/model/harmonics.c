@@ -61,3 +61,11 @@ VECTORISED void harmonics_sum(const Harmonics *harmonics, int frequency_count, i
         }
     }
 }
+
+void harmonics_clear_padding(Harmonics *harmonics, int frequency_count) {
+    for (long array = 0; array < 2L * POLARISATIONS * harmonics->count; array++) {
+        for (int k = frequency_count; k < harmonics->capacity; k++) {
+            harmonics->values[array * harmonics->capacity + k] = 0;
+        }
+    }
+}

@@ -46,3 +46,6 @@ static inline float *harmonic_imag(const Harmonics *harmonics, int index, int po
 /* One polarisation in 1/Hz, at a further turn `phase` of the orbit. */
 void harmonics_sum(const Harmonics *harmonics, int frequency_count, int polarisation, double phase,
                    double distance_mpc, double complex *strain);
+
+/* Zeroes each array beyond its first values, for loops that sweep whole vectors. */
+void harmonics_clear_padding(Harmonics *harmonics, int frequency_count);

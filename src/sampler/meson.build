@@ -1,2 +1,11 @@
 sources += files(
+  'draws.c',
+  'ellipsoid.c',
+  'mixture.c',
+  'perceptron.c',
+  'proposal.c',
+  'sampler.c',
+  'scouts.c',
+  'surrogate.c',
+  'weights.c',
 )

@@ -1,0 +1,146 @@
+#include "analysis/pooling.h"
+
+#include <glib.h>
+
+#include "sampler/weights.h"
+
+/* A little, so that one more round is usually the last. */
+static const double AIM_BEYOND_TARGET = 1.03;
+
+/* ln of the prior on a model. For equal weights it also undoes the model's evidence. */
+static double log_model_factor(const Pool *pool, int model, const Finding *finding,
+                               double log_evidence) {
+    switch (pool->posterior.weighting) {
+    case CHOSEN_PRIOR:
+        return log_evidence + logf(finding->model_prior[model]);
+    case EVIDENCE_WEIGHTED:
+        return log_evidence - log(pool->analysis->model_count);
+    case EQUALLY_WEIGHTED:
+        return 0;
+    default:
+        return log_evidence;
+    }
+}
+
+static bool takes_part(const Pool *pool, int model) {
+    return pool->posterior.weighting != SINGLE_MODEL || pool->posterior.model == model;
+}
+
+static double square_sum(const Pool *pool, int model) {
+    double sum = 0;
+    for (int i = pool->first[model]; i < pool->first[model + 1]; i++) {
+        sum += pool->weights[i] * pool->weights[i];
+    }
+    return sum;
+}
+
+static void summarise(Pool *pool) {
+    Posterior *posterior = &pool->posterior;
+    const int model_count = pool->analysis->model_count;
+    for (int model = 0; model < model_count; model++) {
+        for (int i = pool->first[model]; i < pool->first[model + 1]; i++) {
+            const Finding *finding =
+                finding_of(stratum_draws(pool->strata[model]), i - pool->first[model]);
+            posterior->model_probability[model] += pool->weights[i];
+            posterior->share_outside_fits += finding->inside_fits ? 0 : pool->weights[i];
+            for (int other = 0; other < model_count; other++) {
+                posterior->mean_prior_weight[other] += pool->weights[i] * finding->model_prior[other];
+            }
+        }
+    }
+    posterior->effective_samples = weights_effective_count(pool->first[model_count], pool->weights);
+    /* Each candidate is kept by chance, so the number of draws is itself a Poisson variable. */
+    posterior->log_evidence_error = 1 / sqrt(posterior->effective_samples);
+}
+
+/* A model that seems to have no share may only seem so, so a doubt about any model counts. */
+static void judge(Pool *pool) {
+    Posterior *posterior = &pool->posterior;
+    for (int model = 0; model < pool->analysis->model_count; model++) {
+        const char *doubt = takes_part(pool, model) ? stratum_diagnosis(pool->strata[model]).doubt : NULL;
+        if (doubt) {
+            g_snprintf(posterior->doubt, sizeof posterior->doubt, "with %s, %s",
+                       pool->analysis->models[model].name, doubt);
+            return;
+        }
+    }
+    posterior->converged = posterior->effective_samples >= pool->analysis->effective_samples;
+    if (!posterior->converged) {
+        g_snprintf(posterior->doubt, sizeof posterior->doubt, "it has %.0f of %d effective samples",
+                   posterior->effective_samples, pool->analysis->effective_samples);
+    }
+}
+
+Pool pool_create(const Analysis *analysis, Stratum *const *strata, Weighting weighting, int model) {
+    Pool pool = {.analysis = analysis,
+                 .strata = strata,
+                 .posterior = {.weighting = weighting, .model = model}};
+    for (int m = 0; m < analysis->model_count; m++) {
+        pool.first[m + 1] = pool.first[m] + (takes_part(&pool, m) ? stratum_draws(strata[m])->count : 0);
+    }
+    pool.weights = g_new(double, pool.first[analysis->model_count]);
+    double log_evidences[MAX_MODELS];
+    for (int m = 0; m < analysis->model_count; m++) {
+        const Draws *draws = stratum_draws(strata[m]);
+        double *weights = pool.weights + pool.first[m];
+        log_evidences[m] = takes_part(&pool, m) ? draws_weights(draws, 1, weights) : -INFINITY;
+        for (int i = 0; i < pool.first[m + 1] - pool.first[m]; i++) {
+            weights[i] =
+                log(weights[i]) + log_model_factor(&pool, m, finding_of(draws, i), log_evidences[m]);
+        }
+    }
+    double log_evidence = weights_normalise(pool.first[analysis->model_count], pool.weights);
+    if (weighting == EQUALLY_WEIGHTED) {
+        /* This mixture is no posterior of any prior. It reports the models' mean evidence. */
+        log_evidence = weights_normalise(analysis->model_count, log_evidences) - log(analysis->model_count);
+    }
+    pool.posterior.log_bayes_factor = log_evidence - prior_log_allowed_share(analysis->prior);
+    summarise(&pool);
+    judge(&pool);
+    return pool;
+}
+
+void pool_free(Pool *pool) {
+    g_free(pool->weights);
+}
+
+int pool_weakest_model(const Pool *pool, double *more_effective) {
+    const double excess = 1 / pool->posterior.effective_samples -
+                          1 / (AIM_BEYOND_TARGET * pool->analysis->effective_samples);
+    int weakest = 0;
+    double best_gain = -1;
+    for (int model = 0; model < pool->analysis->model_count; model++) {
+        /* A model's part of the sum of squares falls as one over its own effective samples. */
+        const double squares = square_sum(pool, model);
+        const double own = stratum_diagnosis(pool->strata[model]).effective_count;
+        const double gain = squares / (own * stratum_kind(pool->strata[model])->cost);
+        if (gain > best_gain) {
+            best_gain = gain;
+            weakest = model;
+            *more_effective = own * excess / fmax(squares - excess, excess);
+        }
+    }
+    return weakest;
+}
+
+Posterior pool_resample(const Pool *pool, Random random) {
+    Posterior posterior = pool->posterior;
+    const int count = posterior.sample_count =
+        MAX(pool->analysis->effective_samples, (int)posterior.effective_samples);
+    g_autofree int *chosen = g_new(int, count);
+    weights_resample(pool->first[pool->analysis->model_count], pool->weights, &random, count, chosen);
+    posterior.samples = g_new(Sample, count);
+    for (int n = 0, model = 0, repeat = 0; n < count; n++) {
+        while (chosen[n] >= pool->first[model + 1]) {
+            model++;
+        }
+        repeat = n > 0 && chosen[n] == chosen[n - 1] ? repeat + 1 : 0;
+        /* Shuffled as they come (Fisher and Yates). */
+        const int place = random_index(&random, n + 1);
+        const Sample sample =
+            stratum_sample(pool->strata[model], chosen[n] - pool->first[model], repeat, &random);
+        posterior.samples[n] = place < n ? posterior.samples[place] : sample;
+        posterior.samples[place] = sample;
+    }
+    return posterior;
+}

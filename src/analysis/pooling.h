@@ -1,0 +1,22 @@
+/* The strata's draws, weighted together into one posterior. */
+#pragma once
+
+#include "analysis/stratum.h"
+
+typedef struct {
+    const Analysis *analysis;
+    Stratum *const *strata;
+    int first[MAX_MODELS + 1]; /* where each model's weights start */
+    double *weights;           /* normalised */
+    Posterior posterior;       /* all but its samples */
+} Pool;
+
+Pool pool_create(const Analysis *analysis, Stratum *const *strata, Weighting weighting, int model);
+void pool_free(Pool *pool);
+
+/* The model whose further draws would add effective samples most cheaply, and how many effective
+ * samples of its own it would need to bring the pool to the analysis's target. */
+int pool_weakest_model(const Pool *pool, double *more_effective);
+
+/* The posterior with equally weighted samples, which the caller owns. */
+Posterior pool_resample(const Pool *pool, Random random);

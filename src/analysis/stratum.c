@@ -1,0 +1,254 @@
+#include "analysis/stratum.h"
+
+#include <glib.h>
+#include <omp.h>
+
+#include "likelihood/ladder.h"
+#include "sampler/weights.h"
+
+/* The extrinsic integral's noise costs this share of the effective samples. */
+static const double WANTED_VARIANCE = 0.08;
+enum { FIRST_EFFORT = 64, CHECKED_SAMPLES = 48 };
+/* A rough estimate of that integral may fall this far short, in its logarithm. */
+static const double ROUGH_SHORTFALL = 5;
+/* The fast path's largest error: the root mean square, in ln L. */
+static const double FAST_PATH_TOLERANCE = 0.05;
+static const double REFINEMENT = 1.6;
+static const double MOST_FINENESS = 7;
+
+enum { FOR_SAMPLER, FOR_CHECKS };
+
+/* One thread's. */
+typedef struct {
+    Model *model;
+    Harmonics harmonics;
+    Extrinsic *extrinsic;
+    PlainLikelihood *plain;
+} Workspace;
+
+struct Stratum {
+    const Problem *problem;
+    int model;
+    Workspace *workspaces;
+    Ladder *ladder;
+    double fineness, fast_path_error;
+    int effort;
+    long repeated_waveforms;
+    Sampler *sampler;
+    Random checks;
+};
+
+Stratum *stratum_create(const Problem *problem, int model, ChorusError *error) {
+    const Analysis *analysis = problem->analysis;
+    Stratum *stratum = g_new(Stratum, 1);
+    *stratum = (Stratum){.problem = problem,
+                         .model = model,
+                         .workspaces = g_new0(Workspace, analysis->threads),
+                         .fast_path_error = NAN,
+                         .effort = FIRST_EFFORT};
+    for (int thread = 0; thread < analysis->threads; thread++) {
+        stratum->workspaces[thread].model = model_create(&analysis->models[model], error);
+        if (!stratum->workspaces[thread].model) {
+            stratum_free(stratum);
+            return NULL;
+        }
+    }
+    return stratum;
+}
+
+void stratum_free(Stratum *stratum) {
+    if (!stratum) {
+        return;
+    }
+    for (int thread = 0; thread < stratum->problem->analysis->threads; thread++) {
+        Workspace *workspace = &stratum->workspaces[thread];
+        model_free(workspace->model);
+        harmonics_free(&workspace->harmonics);
+        extrinsic_free(workspace->extrinsic);
+        g_clear_pointer(&workspace->plain, plain_likelihood_free);
+    }
+    g_free(stratum->workspaces);
+    ladder_free(stratum->ladder);
+    sampler_free(stratum->sampler);
+    g_free(stratum);
+}
+
+const ModelKind *stratum_kind(const Stratum *stratum) {
+    return stratum->workspaces[0].model->kind;
+}
+
+static bool start_integral(const Stratum *stratum, Workspace *workspace, const Parameters *binary,
+                           Random *random) {
+    const Compression *compression = ladder_rung(stratum->ladder, binary->mass_1, binary->mass_2);
+    Harmonics *harmonics = &workspace->harmonics;
+    /* Packed closely, so that they stay in the cache. */
+    harmonics->capacity = padded_to_lanes(compression->nodes.count);
+    if (!model_harmonics(workspace->model, binary, compression->nodes, harmonics)) {
+        return false;
+    }
+    harmonics_clear_padding(harmonics, compression->nodes.count);
+    return extrinsic_start(workspace->extrinsic, compression, harmonics, binary, random);
+}
+
+static void weigh_models(const Analysis *analysis, const Parameters *parameters, Finding *finding) {
+    Binary binary;
+    View view;
+    binary_from_parameters(parameters, analysis->reference_frequency_hz, &binary, &view);
+    double weights[MAX_MODELS];
+    model_prior_weights(analysis->model_prior, &binary, weights);
+    for (int model = 0; model < analysis->model_count; model++) {
+        finding->model_prior[model] = (float)weights[model];
+    }
+    finding->inside_fits = model_prior_covers(analysis->model_prior, &binary);
+}
+
+static double log_likelihood(void *context, const Request *request) {
+    const Stratum *stratum = context;
+    Workspace *workspace = &stratum->workspaces[request->thread];
+    Finding *finding = request->payload;
+    *finding = (Finding){.variance_at_unit_effort = NAN};
+    Random random = request->random;
+    const Parameters binary = coordinates_binary(&stratum->problem->coordinates, request->position);
+    if (!start_integral(stratum, workspace, &binary, &random)) {
+        return NAN;
+    }
+    /* The first estimate only sets the effort. To keep it would bias the second. */
+    const int rough_effort = MAX(LEAST_EFFORT, stratum->effort / 8);
+    const bool matters =
+        extrinsic_integrate(workspace->extrinsic, rough_effort, &random).log_likelihood >
+        request->negligible - ROUGH_SHORTFALL;
+    const Marginal marginal = extrinsic_integrate(
+        workspace->extrinsic, matters ? stratum->effort : rough_effort, &random);
+    if (isfinite(marginal.log_likelihood)) {
+        extrinsic_pick(workspace->extrinsic, &random, PICKS, finding->picks);
+        weigh_models(stratum->problem->analysis, &binary, finding);
+        finding->variance_at_unit_effort = matters ? (float)marginal.variance_at_unit_effort : NAN;
+    }
+    return marginal.log_likelihood;
+}
+
+static void set_fineness(Stratum *stratum, double fineness) {
+    const Analysis *analysis = stratum->problem->analysis;
+    ladder_free(stratum->ladder);
+    stratum->fineness = fineness;
+    stratum->ladder =
+        ladder_create(&analysis->network, analysis->models[stratum->model].start_frequency_hz,
+                      stratum->problem->extrinsic.times, fineness);
+}
+
+void stratum_start(Stratum *stratum, const Stratum *guide, Random random) {
+    const Problem *problem = stratum->problem;
+    const Network *network = &problem->analysis->network;
+    for (int thread = 0; thread < problem->analysis->threads; thread++) {
+        Workspace *workspace = &stratum->workspaces[thread];
+        workspace->harmonics = harmonics_create(network->end_bin - network->first_bin);
+        workspace->extrinsic = extrinsic_create(network, &problem->extrinsic);
+        workspace->plain = plain_likelihood_create(network);
+    }
+    set_fineness(stratum, guide ? guide->fineness : 1);
+    stratum->effort = guide ? guide->effort : FIRST_EFFORT;
+    const Target target = {.space = coordinates_space(&problem->coordinates),
+                           .context = stratum,
+                           .payload_size = sizeof(Finding),
+                           .log_likelihood = log_likelihood};
+    stratum->sampler = sampler_create(&target, guide ? guide->sampler : NULL,
+                                      problem->analysis->threads, random_branch(random, FOR_SAMPLER));
+    stratum->checks = random_branch(random, FOR_CHECKS);
+}
+
+/* From the noise at the last round's draws, where the posterior is as far as yet known. */
+static void tune_effort(Stratum *stratum, int first_fresh) {
+    const Draws *draws = stratum_draws(stratum);
+    g_autofree double *weights = g_new(double, draws->count);
+    draws_weights(draws, 1, weights);
+    weights_flatten(draws->count, weights, 100);
+    double sum = 0;
+    double total = 0;
+    for (int i = first_fresh; i < draws->count; i++) {
+        const double variance = finding_of(draws, i)->variance_at_unit_effort;
+        sum += isnan(variance) ? 0 : weights[i] * variance;
+        total += isnan(variance) ? 0 : weights[i];
+    }
+    if (total > 0) {
+        stratum->effort = (int)CLAMP(sum / total / WANTED_VARIANCE, 2 * LEAST_EFFORT, MOST_EFFORT);
+    }
+}
+
+void stratum_round(Stratum *stratum, double more_effective) {
+    const int first_fresh = stratum_draws(stratum)->count;
+    sampler_round(stratum->sampler, more_effective);
+    tune_effort(stratum, first_fresh);
+}
+
+static double measure_fast_path(Stratum *stratum) {
+    const Analysis *analysis = stratum->problem->analysis;
+    const Draws *draws = stratum_draws(stratum);
+    g_autofree double *weights = g_new(double, draws->count);
+    if (!isfinite(draws_weights(draws, 1, weights))) {
+        return NAN;
+    }
+    int chosen[CHECKED_SAMPLES];
+    weights_resample(draws->count, weights, &stratum->checks, CHECKED_SAMPLES, chosen);
+    double errors[CHECKED_SAMPLES];
+#pragma omp parallel for num_threads(analysis->threads) schedule(dynamic)
+    for (int n = 0; n < CHECKED_SAMPLES; n++) {
+        Workspace *workspace = &stratum->workspaces[omp_get_thread_num()];
+        Random random = random_branch(stratum->checks, n);
+        const Sample sample = stratum_sample(stratum, chosen[n], n, &random);
+        Overlaps plain;
+        errors[n] = plain_overlaps(workspace->plain, workspace->model, &sample.parameters, &plain)
+                        ? overlaps_log_likelihood(&sample.overlaps, analysis->network.count) -
+                              overlaps_log_likelihood(&plain, analysis->network.count)
+                        : INFINITY;
+    }
+    stratum->repeated_waveforms += CHECKED_SAMPLES;
+    double squares = 0;
+    for (int n = 0; n < CHECKED_SAMPLES; n++) {
+        squares += errors[n] * errors[n];
+    }
+    return sqrt(squares / CHECKED_SAMPLES);
+}
+
+void stratum_check(Stratum *stratum) {
+    stratum->fast_path_error = measure_fast_path(stratum);
+    while (stratum->fast_path_error > FAST_PATH_TOLERANCE &&
+           stratum->fineness * REFINEMENT < MOST_FINENESS) {
+        set_fineness(stratum, stratum->fineness * REFINEMENT);
+        sampler_refresh(stratum->sampler);
+        stratum->repeated_waveforms += stratum_draws(stratum)->count;
+        stratum->fast_path_error = measure_fast_path(stratum);
+    }
+}
+
+const Draws *stratum_draws(const Stratum *stratum) {
+    return sampler_draws(stratum->sampler);
+}
+
+ModelDiagnostics stratum_diagnostics(const Stratum *stratum) {
+    const Draws *draws = stratum_draws(stratum);
+    ModelDiagnostics diagnostics = {.waveforms = draws->count + stratum->repeated_waveforms,
+                                    .pareto_k = sampler_diagnosis(stratum->sampler)->pareto_shape,
+                                    .fast_path_error = stratum->fast_path_error};
+    for (int i = 0; i < draws->count; i++) {
+        diagnostics.failures += isnan(draws->log_likelihood[i]) != 0;
+    }
+    return diagnostics;
+}
+
+Diagnosis stratum_diagnosis(const Stratum *stratum) {
+    Diagnosis diagnosis = *sampler_diagnosis(stratum->sampler);
+    if (!diagnosis.doubt && stratum->fast_path_error > FAST_PATH_TOLERANCE) {
+        diagnosis.doubt = "the fast likelihood does not match the plain one";
+    }
+    return diagnosis;
+}
+
+Sample stratum_sample(const Stratum *stratum, int index, int repeat, Random *random) {
+    const Draws *draws = stratum_draws(stratum);
+    Sample sample = {
+        .parameters = coordinates_binary(&stratum->problem->coordinates, &draws->positions[index]),
+        .model = stratum->model};
+    pick_apply(&finding_of(draws, index)->picks[repeat % PICKS], &stratum->problem->extrinsic,
+               random, &sample.parameters, &sample.overlaps);
+    return sample;
+}

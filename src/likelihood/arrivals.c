@@ -1,0 +1,218 @@
+#include "likelihood/arrivals.h"
+
+#include <float.h>
+#include <glib.h>
+#include <string.h>
+
+#include "base/matrix.h"
+
+/* The likelihood's peak in phase is at least 1/(2 SNR) wide. */
+static const double PHASES_PER_SNR = 4;
+/* In units of the peak's least width in time, 1/(2 pi f SNR). */
+static const double CELL_WIDTH = 2;
+/* The draws follow this power of the likelihood, since coherence moves its peak a little. */
+static const float TEMPERING = 0.8F;
+/* Every cell and phase keeps this chance, relative to the best. */
+static const float LEAST_CHANCE = 1e-4F;
+/* Stands in for the prior on distance, which keeps a faint polarisation from being amplified. */
+static const float AMPLITUDE_RIDGE = 1.5F;
+
+VECTORISED static void fill_phases(Arrivals *arrivals, const Products *products) {
+    const int stride = arrivals->phase_stride;
+    float cosines[MAX_BEATS][LANES];
+    float sines[MAX_BEATS][LANES];
+    for (int first = 0; first < stride; first += LANES) {
+#pragma omp simd
+        for (int j = 0; j < LANES; j++) {
+            cosines[0][j] = 1;
+            sines[0][j] = 0;
+            sincos_turns(arrivals_phase(arrivals, first + j) / (2 * M_PI), &sines[1][j],
+                         &cosines[1][j]);
+        }
+        for (int n = 2; n < MAX_BEATS; n++) {
+#pragma omp simd
+            for (int j = 0; j < LANES; j++) {
+                cosines[n][j] = cosines[n - 1][j] * cosines[1][j] - sines[n - 1][j] * sines[1][j];
+                sines[n][j] = sines[n - 1][j] * cosines[1][j] + cosines[n - 1][j] * sines[1][j];
+            }
+        }
+        for (long i = 0; i < products->harmonics->count; i++) {
+            const int order = products->harmonics->order[i];
+            float *phasor = arrivals->phasors + 2 * i * stride + first;
+#pragma omp simd
+            for (int j = 0; j < LANES; j++) {
+                phasor[j] = cosines[abs(order)][j];
+                phasor[stride + j] = (order < 0 ? 1.0F : -1.0F) * sines[abs(order)][j];
+            }
+        }
+        for (int d = 0; d < products->compression->detector_count; d++) {
+            for (int term = 0; term < FORM_TERMS; term++) {
+                const float complex *beats = products->detectors[d].beats[term];
+                float *form = arrivals->forms[d][term] + first;
+                memset(form, 0, LANES * sizeof *form);
+                for (int n = 0; n < products->beat_count; n++) {
+#pragma omp simd
+                    for (int j = 0; j < LANES; j++) {
+                        form[j] += crealf(beats[n]) * cosines[n][j] - cimagf(beats[n]) * sines[n][j];
+                    }
+                }
+            }
+        }
+    }
+}
+
+static void fill_data(const Arrivals *arrivals, const Products *products, int detector,
+                      ArrivalTable *table) {
+    const int width = 2 * products->harmonics->count;
+    const size_t series = padded_to_row_group(POLARISATIONS * table->cell_count);
+    floats_reserve(&table->rows, &table->rows_capacity, series * width + MAX_ROW_WIDTH);
+    floats_reserve(&table->data, &table->data_capacity, series * arrivals->phase_stride);
+    for (int cell = 0; cell < table->cell_count; cell++) {
+        products_row_at(products, detector, table->first_place + cell * table->step,
+                        table->rows + (long)cell * POLARISATIONS * width);
+    }
+    matrix_multiply((int)series, width, arrivals->phase_stride, (MatrixView){table->rows, width, 1},
+                    arrivals->phasors, table->data);
+}
+
+/* Fills the table's chances, and adds ln of their total to each phase's score. */
+VECTORISED static void fill_chances(const Arrivals *arrivals, const Location *location, int rank,
+                                    ArrivalTable *table, float *phase_scores) {
+    const int detector = location->loudest_first[rank];
+    const long stride = arrivals->phase_stride;
+    const float ridge = AMPLITUDE_RIDGE / (2 * location->peak[detector] + 4);
+    floats_reserve(&table->cumulative, &table->cumulative_capacity,
+                   (table->cell_count + 1) * stride);
+    float inverse[FORM_TERMS][MAX_PHASES];
+    float best[MAX_PHASES];
+#pragma omp simd
+    for (int j = 0; j < stride; j++) {
+        const float power =
+            arrivals->forms[detector][0][j] + arrivals->forms[detector][2][j] + FLT_MIN;
+        const float plus = arrivals->forms[detector][0][j] / power + ridge;
+        const float mixed = arrivals->forms[detector][1][j] / power;
+        const float cross = arrivals->forms[detector][2][j] / power + ridge;
+        const float scale = TEMPERING / (2 * power * (plus * cross - mixed * mixed));
+        inverse[0][j] = scale * cross;
+        inverse[1][j] = -2 * scale * mixed;
+        inverse[2][j] = scale * plus;
+        best[j] = table->cumulative[j] = 0;
+    }
+    /* Noise gives a weak signal several peaks. The first draw prefers those seen elsewhere too. */
+    const bool seek_support = rank == 0 && table->cell_count * table->step > 8 * SCAN_STRIDE;
+    for (long cell = 0; cell < table->cell_count; cell++) {
+        const long scan_cell = lround((table->first_place + (double)cell * table->step) / SCAN_STRIDE);
+        const float support =
+            seek_support ? TEMPERING * location->support[detector][scan_cell] : 0;
+        const float *plus = table->data + POLARISATIONS * cell * stride;
+        const float *cross = plus + stride;
+        float *scores = table->cumulative + (cell + 1) * stride;
+#pragma omp simd
+        for (int j = 0; j < stride; j++) {
+            scores[j] = support + plus[j] * (inverse[0][j] * plus[j] + inverse[1][j] * cross[j]) +
+                        inverse[2][j] * cross[j] * cross[j];
+            best[j] = larger(best[j], scores[j]);
+        }
+    }
+    float *sums = table->cumulative;
+    for (int cell = 0; cell < table->cell_count; cell++) {
+        sums += stride;
+#pragma omp simd
+        for (long j = 0; j < stride; j++) {
+            sums[j] = sums[j - stride] + LEAST_CHANCE + bounded_exp(sums[j] - best[j]);
+        }
+    }
+#pragma omp simd
+    for (int j = 0; j < stride; j++) {
+        phase_scores[j] += best[j] + logf(sums[j]);
+    }
+}
+
+static void place_cells(const Products *products, const Location *location, int detector,
+                        Random *random, ArrivalTable *table) {
+    const double width_s = 1 / (2 * M_PI * products->dominant_rms_frequency_hz *
+                                sqrt(2 * location->peak[detector] / products->dominant_share));
+    const Span rows = location->rows[detector];
+    table->step = fmin(1, CELL_WIDTH * width_s / products->compression->time_step_s);
+    const double offset = table->step * random_uniform(random);
+    table->first_place = rows.first + offset;
+    table->cell_count = MAX(1, (int)ceil((rows.end - 1 - table->first_place) / table->step));
+}
+
+void arrivals_prepare(Arrivals *arrivals, const Products *products, const Location *location,
+                      int guiding_count, bool one_phase, Random *random) {
+    const double snr = sqrt(2 * location->network_peak / products->dominant_share);
+    arrivals->phase_count =
+        one_phase ? 1 : padded_to_lanes((int)fmin(MAX_PHASES, PHASES_PER_SNR * snr + 1));
+    arrivals->phase_stride = padded_to_lanes(arrivals->phase_count);
+    arrivals->first_phase =
+        one_phase ? 0 : 2 * M_PI * random_uniform(random) / arrivals->phase_count;
+    if (!arrivals->phasors) {
+        arrivals->phasors = floats_create(2L * MAX_HARMONICS * MAX_PHASES);
+    }
+    fill_phases(arrivals, products);
+
+    float scores[MAX_PHASES] = {0};
+    for (int rank = 0; rank < guiding_count; rank++) {
+        const int detector = location->loudest_first[rank];
+        place_cells(products, location, detector, random, &arrivals->tables[rank]);
+        fill_data(arrivals, products, detector, &arrivals->tables[rank]);
+        fill_chances(arrivals, location, rank, &arrivals->tables[rank], scores);
+    }
+    float best = scores[0];
+    for (int j = 0; j < arrivals->phase_count; j++) {
+        best = larger(best, scores[j]);
+    }
+    for (int j = 0; j < arrivals->phase_count; j++) {
+        arrivals->phase_cumulative[j + 1] =
+            arrivals->phase_cumulative[j] + LEAST_CHANCE + bounded_exp(scores[j] - best);
+    }
+}
+
+void arrivals_free(Arrivals *arrivals) {
+    g_aligned_free(arrivals->phasors);
+    for (int rank = 0; rank < GUIDING_DETECTORS; rank++) {
+        g_aligned_free(arrivals->tables[rank].data);
+        g_aligned_free(arrivals->tables[rank].cumulative);
+        g_aligned_free(arrivals->tables[rank].rows);
+    }
+}
+
+static int draw_index(const float *cumulative, long stride, Span range, double uniform,
+                      double *weight) {
+    const double below = cumulative[range.first * stride];
+    const double total = cumulative[range.end * stride] - below;
+    const double wanted = below + uniform * total;
+    int index = range.first;
+    for (int count = range.end - range.first; count > 1; count -= count / 2) {
+        index += cumulative[(index + count / 2) * stride] <= wanted ? count / 2 : 0;
+    }
+    const double chance = (double)cumulative[(index + 1) * stride] - cumulative[index * stride];
+    *weight *= chance > 0 ? total / chance : 0;
+    return index;
+}
+
+int arrivals_draw_phase(const Arrivals *arrivals, double uniform, double *weight) {
+    return draw_index(arrivals->phase_cumulative, 1, (Span){0, arrivals->phase_count}, uniform,
+                      weight);
+}
+
+int arrivals_draw_cell(const Arrivals *arrivals, int rank, int phase, Span cells, double uniform,
+                       double *weight) {
+    return draw_index(arrivals->tables[rank].cumulative + phase, arrivals->phase_stride, cells,
+                      uniform, weight);
+}
+
+void arrivals_data_at(const Arrivals *arrivals, const Products *products, int detector, int phase,
+                      double place, float complex data[POLARISATIONS]) {
+    float row[MAX_ROW_WIDTH];
+    products_row_at(products, detector, place, row);
+    const long count = products->harmonics->count;
+    data[PLUS] = data[CROSS] = 0;
+    for (long i = 0; i < count; i++) {
+        const float *phasor = arrivals->phasors + 2 * i * arrivals->phase_stride + phase;
+        const float complex turn = phasor[0] - I * phasor[arrivals->phase_stride];
+        data[PLUS] += turn * (row[2 * i] + I * row[2 * i + 1]);
+        data[CROSS] += turn * (row[2 * (count + i)] + I * row[2 * (count + i) + 1]);
+    }
+}

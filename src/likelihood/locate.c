@@ -1,0 +1,137 @@
+#include "likelihood/locate.h"
+
+#include <glib.h>
+
+#include "base/matrix.h"
+#include "likelihood/geometry.h"
+
+/* A time is dropped when the dominant harmonic's ln L there is this far below its best, */
+static const float NEGLIGIBLE_LOG_LIKELIHOOD = 15;
+/* and further by these shares of the best: for what the other harmonics could change, */
+static const float CROSS_TALK_SHARE = 0.04F;
+static const float SHARE_OF_OTHER_HARMONICS = 0.3F;
+/* and for a peak that falls between the cells of the scan. */
+static const float SCAN_LOSS_SHARE = 0.12F;
+/* Below this ln L, a second look would drop few times. */
+static const float WORTH_A_SECOND_LOOK = 60;
+
+/* Scores at evenly spaced times, for each detector. */
+typedef struct {
+    double step_s;
+    Span spans[MAX_DETECTORS];
+    float *scores[MAX_DETECTORS];
+    float *support[MAX_DETECTORS];
+} Look;
+
+VECTORISED static void find_support(const Network *network, const Look *look, int detector) {
+    const Span own = look->spans[detector];
+    float *support = look->support[detector];
+    for (int i = own.first; i < own.end; i++) {
+        support[i] = 0;
+    }
+    for (int other = 0; other < network->count; other++) {
+        if (other == detector) {
+            continue;
+        }
+        double vector[3];
+        const int reach = (int)ceil(
+            baseline(&network->detectors[detector], &network->detectors[other], vector) /
+            look->step_s);
+        for (int i = own.first; i < own.end; i++) {
+            const int end = MIN(look->spans[other].end, i + reach + 1);
+            float best = 0;
+#pragma omp simd reduction(max : best)
+            for (int j = MAX(look->spans[other].first, i - reach); j < end; j++) {
+                best = larger(best, look->scores[other][j]);
+            }
+            support[i] += best;
+        }
+    }
+}
+
+/* Narrows every span to the times that matter, and their neighbours. */
+static void narrow(const Network *network, float margin_share, Look *look, Location *location) {
+    for (int d = 0; d < network->count; d++) {
+        find_support(network, look, d);
+    }
+    location->network_peak = 0;
+    for (int d = 0; d < network->count; d++) {
+        const Span whole = look->spans[d];
+        const float *scores = look->scores[d];
+        const float *support = look->support[d];
+        int best = whole.first;
+        for (int i = whole.first; i < whole.end; i++) {
+            best = scores[i] + support[i] > scores[best] + support[best] ? i : best;
+        }
+        const float peak = scores[best] + support[best];
+        const float least = peak * (1 - margin_share) - NEGLIGIBLE_LOG_LIKELIHOOD;
+        Span kept = whole;
+        while (kept.first < best && scores[kept.first + 1] + support[kept.first + 1] < least) {
+            kept.first++;
+        }
+        while (kept.end - 1 > best && scores[kept.end - 2] + support[kept.end - 2] < least) {
+            kept.end--;
+        }
+        look->spans[d] = kept;
+        location->peak[d] = scores[best];
+        location->network_peak = fmaxf(location->network_peak, peak);
+    }
+}
+
+static void rank_detectors(int count, Location *location) {
+    for (int d = 0; d < count; d++) {
+        int place = d;
+        for (; place > 0 && location->peak[location->loudest_first[place - 1]] < location->peak[d];
+             place--) {
+            location->loudest_first[place] = location->loudest_first[place - 1];
+        }
+        location->loudest_first[place] = d;
+    }
+}
+
+/* The scan cells that a signal can reach. */
+static Span reachable_cells(const Compression *compression, const Detector *detector,
+                            TimeRange times) {
+    const double radius_s = sqrt(dot(detector->position_s, detector->position_s));
+    const double step_s = SCAN_STRIDE * compression->time_step_s;
+    return (Span){(int)floor((times.earliest_s - radius_s - compression->first_time_s) / step_s),
+                  (int)ceil((times.latest_s + radius_s - compression->first_time_s) / step_s) + 1};
+}
+
+void locate_signal(const Network *network, TimeRange times, Products *products,
+                   Location *location) {
+    const Compression *compression = products->compression;
+    const size_t rows = compression->row_count;
+    floats_reserve(&location->storage, &location->storage_capacity, 3 * rows * network->count);
+    Look scan = {.step_s = SCAN_STRIDE * compression->time_step_s};
+    Look close = {.step_s = compression->time_step_s};
+    for (int d = 0; d < network->count; d++) {
+        scan.scores[d] = close.scores[d] = location->storage + 3 * rows * d;
+        scan.support[d] = location->support[d] = scan.scores[d] + rows;
+        close.support[d] = scan.support[d] + rows;
+        scan.spans[d] = reachable_cells(compression, &network->detectors[d], times);
+        products_scan(products, d, scan.scores[d]);
+    }
+    const float margin_share =
+        CROSS_TALK_SHARE + SHARE_OF_OTHER_HARMONICS * (float)(1 - products->dominant_share);
+    narrow(network, margin_share + SCAN_LOSS_SHARE, &scan, location);
+    for (int d = 0; d < network->count; d++) {
+        close.spans[d] =
+            (Span){SCAN_STRIDE * scan.spans[d].first, SCAN_STRIDE * (scan.spans[d].end - 1) + 1};
+        products_fill(products, d, close.spans[d]);
+    }
+    if (location->network_peak > WORTH_A_SECOND_LOOK) {
+        for (int d = 0; d < network->count; d++) {
+            products_score_rows(products, d, close.spans[d], close.scores[d]);
+        }
+        narrow(network, margin_share, &close, location);
+    }
+    for (int d = 0; d < network->count; d++) {
+        location->rows[d] = close.spans[d];
+    }
+    rank_detectors(network->count, location);
+}
+
+void location_free(Location *location) {
+    g_aligned_free(location->storage);
+}

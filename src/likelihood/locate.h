@@ -1,0 +1,20 @@
+/* Finds the arrival times, in each detector, outside which the likelihood is negligible. */
+#pragma once
+
+#include "likelihood/products.h"
+
+typedef struct {
+    int loudest_first[MAX_DETECTORS];
+    Span rows[MAX_DETECTORS];
+    /* Half the squared SNR of the dominant harmonic: in each detector, and in all together. */
+    float peak[MAX_DETECTORS], network_peak;
+    /* By scan cell: the most that the other detectors add, within the light travel time. */
+    float *support[MAX_DETECTORS];
+    float *storage;
+    size_t storage_capacity;
+} Location;
+
+/* Fills the products' rows at those times. `times` are at the Earth's centre. Zero the location
+ * before its first use. */
+void locate_signal(const Network *network, TimeRange times, Products *products, Location *location);
+void location_free(Location *location);

@@ -1,0 +1,261 @@
+#include "sampler/sampler.h"
+
+#include <glib.h>
+#include <math.h>
+#include <omp.h>
+#include <stdalign.h>
+
+#include "sampler/proposal.h"
+#include "sampler/weights.h"
+
+enum { FIRST_ROUND = 2500, TEMPERING_ROUND = 1200, LEAST_ROUND = 800, LARGEST_EARLY_ROUND = 2500 };
+/* Beta rises as far as leaves this many effective samples, and at most by this factor. */
+static const double TEMPERING_EFFECTIVE_COUNT = 120;
+static const double FASTEST_COOLING = 2;
+/* Hotter than this, two waveform models' posteriors overlap widely. */
+static const double GUIDED_START_BETA = 0.2;
+enum { TRAINING_STEPS = 1500 };
+/* ln L this far below the posterior's mean, or the best so far, adds nothing to the posterior. */
+static const double NEGLIGIBLE_DEPTH = 15;
+
+static const double LARGEST_PARETO_SHAPE = 0.7;
+static const double LARGEST_FAILED_SHARE = 0.005;
+/* The last round alone has this many effective samples, and its evidence lies within so many
+ * standard errors of that of all rounds. */
+static const double LEAST_FRESH_COUNT = 100;
+static const double FRESH_STANDARD_ERRORS = 3.5;
+
+enum { FOR_ADAPTING, FOR_DRAWING, FOR_LIKELIHOOD };
+
+struct Sampler {
+    Target target;
+    const Sampler *guide;
+    int threads;
+    Random random;
+    GPtrArray *proposals; /* one for each round */
+    Draws draws;
+    int first_fresh;         /* the last round's first draw */
+    double *fresh_intensity; /* ln of that round's alone, at its own draws */
+    int cold_rounds;
+    Diagnosis diagnosis;
+};
+
+Sampler *sampler_create(const Target *target, const Sampler *guide, int threads, Random random) {
+    Sampler *sampler = g_new(Sampler, 1);
+    *sampler = (Sampler){.target = *target,
+                         .guide = guide,
+                         .threads = threads,
+                         .random = random,
+                         .proposals = g_ptr_array_new_with_free_func(g_aligned_free),
+                         .diagnosis = {.doubt = "nothing has been drawn"}};
+    return sampler;
+}
+
+void sampler_free(Sampler *sampler) {
+    if (sampler) {
+        g_ptr_array_unref(sampler->proposals);
+        draws_free(&sampler->draws);
+        g_free(sampler->fresh_intensity);
+        g_free(sampler);
+    }
+}
+
+const Draws *sampler_draws(const Sampler *sampler) {
+    return &sampler->draws;
+}
+
+const Diagnosis *sampler_diagnosis(const Sampler *sampler) {
+    return &sampler->diagnosis;
+}
+
+static const Proposal *last_proposal(const Sampler *sampler) {
+    return sampler->proposals->pdata[sampler->proposals->len - 1];
+}
+
+static Random stream(const Sampler *sampler, int purpose, int index) {
+    return random_branch(random_branch(sampler->random, purpose), index);
+}
+
+static double next_beta(const Draws *draws, double beta, double *weights) {
+    double lower = fmax(beta, 1e-6);
+    double upper = beta > 0 ? fmin(1, FASTEST_COOLING * beta) : 1;
+    for (double trial = upper; upper > 1.02 * lower; trial = sqrt(lower * upper)) {
+        draws_weights(draws, trial, weights);
+        if (weights_effective_count(draws->count, weights) >= TEMPERING_EFFECTIVE_COUNT) {
+            lower = trial;
+        } else {
+            upper = trial;
+        }
+    }
+    return upper == 1 ? 1 : lower;
+}
+
+static const Proposal *guided_start(const Sampler *guide) {
+    const Proposal *start = guide->proposals->pdata[0];
+    for (unsigned i = 1; i < guide->proposals->len; i++) {
+        const Proposal *proposal = guide->proposals->pdata[i];
+        start = proposal->surrogate.beta <= GUIDED_START_BETA ? proposal : start;
+    }
+    return start;
+}
+
+static Proposal *next_proposal(const Sampler *sampler) {
+    const Draws *draws = &sampler->draws;
+    const Space *space = &sampler->target.space;
+    const Random random = stream(sampler, FOR_ADAPTING, (int)sampler->proposals->len);
+    Proposal *proposal = g_aligned_alloc(1, sizeof *proposal, 64);
+    if (sampler->proposals->len == 0) {
+        if (sampler->guide) {
+            *proposal = *guided_start(sampler->guide);
+        } else {
+            proposal_start(proposal, space, sampler->threads, random);
+        }
+        return proposal;
+    }
+    *proposal = *last_proposal(sampler);
+    if (isfinite(sampler->diagnosis.log_evidence)) {
+        g_autofree double *weights = g_new(double, draws->count);
+        const Lesson lesson = {.draws = draws,
+                               .weights = weights,
+                               .beta = next_beta(draws, proposal->surrogate.beta, weights),
+                               .guide = sampler->guide ? &sampler->guide->draws : NULL,
+                               .steps = TRAINING_STEPS,
+                               .threads = sampler->threads};
+        draws_weights(draws, lesson.beta, weights);
+        weights_flatten(draws->count, weights, TEMPERING_EFFECTIVE_COUNT);
+        proposal_adapt(proposal, space, &lesson, random);
+    }
+    return proposal;
+}
+
+static int round_size(const Sampler *sampler, const Proposal *proposal, double more_effective) {
+    if (!proposal->adapted) {
+        return FIRST_ROUND;
+    }
+    if (sampler->cold_rounds == 0) {
+        return TEMPERING_ROUND;
+    }
+    const double needed = more_effective / fmax(sampler->diagnosis.efficiency, 0.05);
+    return (int)CLAMP(needed, LEAST_ROUND, MAX(LARGEST_EARLY_ROUND, sampler->draws.count / 4));
+}
+
+static void find_likelihoods(Sampler *sampler, int first) {
+    const Target *target = &sampler->target;
+    Draws *draws = &sampler->draws;
+    double best = -INFINITY;
+    for (int i = 0; i < sampler->first_fresh; i++) {
+        best = fmax(best, draws->log_likelihood[i]);
+    }
+    const Surrogate *surrogate = &last_proposal(sampler)->surrogate;
+    const double level = surrogate->beta == 1 ? surrogate->reference : best;
+#pragma omp parallel for num_threads(sampler->threads) schedule(dynamic, 4)
+    for (int i = first; i < draws->count; i++) {
+        const Request request = {.position = &draws->positions[i],
+                                 .thread = omp_get_thread_num(),
+                                 .random = stream(sampler, FOR_LIKELIHOOD, i),
+                                 .negligible = level - NEGLIGIBLE_DEPTH,
+                                 .payload = draws->payloads + i * target->payload_size};
+        draws->log_likelihood[i] = target->log_likelihood(target->context, &request);
+    }
+}
+
+/* Adds one round's intensity at the draws from `first` to `end`, and also gives it `alone`. */
+static void add_intensity(Sampler *sampler, const Proposal *proposal, int first, int end,
+                          double *alone) {
+    Draws *draws = &sampler->draws;
+#pragma omp parallel for num_threads(sampler->threads) schedule(dynamic, 2)
+    for (int start = first; start < end; start += CHUNK) {
+        double added[CHUNK];
+        const int count = MIN(CHUNK, end - start);
+        proposal_log_intensity(proposal, &sampler->target.space, count, draws->positions + start,
+                               draws->log_prior + start, added);
+        for (int n = 0; n < count; n++) {
+            double *total = &draws->log_intensity[start + n];
+            *total = fmax(*total, added[n]) + log1p(exp(-fabs(*total - added[n])));
+            if (alone) {
+                alone[start - first + n] = added[n];
+            }
+        }
+    }
+}
+
+static double failed_share(const Sampler *sampler, double log_evidence) {
+    const Draws *draws = &sampler->draws;
+    const Proposal *proposal = last_proposal(sampler);
+    double failed = 0;
+    for (int i = 0; i < draws->count && proposal->surrogate.beta == 1; i++) {
+        if (isnan(draws->log_likelihood[i])) {
+            double guess;
+            surrogate_guess(&proposal->surrogate, &sampler->target.space, 1, &draws->positions[i],
+                            &guess);
+            failed += exp(draws->log_prior[i] + proposal->surrogate.reference + guess -
+                          draws->log_intensity[i] - log_evidence);
+        }
+    }
+    return 1 - 1 / (1 + failed);
+}
+
+static void diagnose(Sampler *sampler) {
+    const Draws *draws = &sampler->draws;
+    Diagnosis *diagnosis = &sampler->diagnosis;
+    g_autofree double *weights = g_new(double, draws->count);
+    diagnosis->beta = last_proposal(sampler)->surrogate.beta;
+    diagnosis->log_evidence = draws_weights(draws, 1, weights);
+    diagnosis->effective_count = weights_effective_count(draws->count, weights);
+    diagnosis->pareto_shape = weights_pareto_shape(draws->count, weights);
+    diagnosis->failed_share = failed_share(sampler, diagnosis->log_evidence);
+
+    const Draws fresh = {.count = draws->count - sampler->first_fresh,
+                         .log_prior = draws->log_prior + sampler->first_fresh,
+                         .log_likelihood = draws->log_likelihood + sampler->first_fresh,
+                         .log_intensity = sampler->fresh_intensity};
+    const double fresh_excess = draws_weights(&fresh, 1, weights) - diagnosis->log_evidence;
+    const double fresh_count = weights_effective_count(fresh.count, weights);
+    diagnosis->efficiency = fresh_count / MAX(fresh.count, 1);
+
+    if (sampler->cold_rounds < 2) {
+        diagnosis->doubt = "the tempering did not reach the posterior";
+    } else if (fresh_count < LEAST_FRESH_COUNT ||
+               fabs(fresh_excess) * sqrt(fresh_count) > FRESH_STANDARD_ERRORS) {
+        diagnosis->doubt = "fresh draws do not confirm the evidence";
+    } else if (diagnosis->pareto_shape > LARGEST_PARETO_SHAPE) {
+        diagnosis->doubt = "the weights have a heavy tail";
+    } else if (diagnosis->failed_share > LARGEST_FAILED_SHARE) {
+        diagnosis->doubt = "the model fails inside the posterior";
+    } else {
+        diagnosis->doubt = NULL;
+    }
+}
+
+void sampler_round(Sampler *sampler, double more_effective) {
+    const Space *space = &sampler->target.space;
+    Draws *draws = &sampler->draws;
+    Proposal *proposal = next_proposal(sampler);
+    int count = 0;
+    g_autofree Position *positions =
+        proposal_draw(proposal, space, round_size(sampler, proposal, more_effective),
+                      sampler->threads, stream(sampler, FOR_DRAWING, (int)sampler->proposals->len),
+                      &count);
+    const int first = sampler->first_fresh = draws->count;
+    draws_extend(draws, count, sampler->target.payload_size);
+    for (int n = 0; n < count; n++) {
+        draws->positions[first + n] = positions[n];
+        draws->log_prior[first + n] = space->log_density(space->context, &positions[n]);
+        draws->log_intensity[first + n] = -INFINITY;
+    }
+    for (unsigned i = 0; i < sampler->proposals->len; i++) {
+        add_intensity(sampler, sampler->proposals->pdata[i], first, draws->count, NULL);
+    }
+    sampler->fresh_intensity = g_renew(double, sampler->fresh_intensity, count);
+    add_intensity(sampler, proposal, 0, first, NULL);
+    add_intensity(sampler, proposal, first, draws->count, sampler->fresh_intensity);
+    g_ptr_array_add(sampler->proposals, proposal);
+    sampler->cold_rounds += proposal->surrogate.beta == 1;
+    find_likelihoods(sampler, first);
+    diagnose(sampler);
+}
+
+void sampler_refresh(Sampler *sampler) {
+    find_likelihoods(sampler, 0);
+    diagnose(sampler);
+}

@@ -1,0 +1,37 @@
+/* Adaptive importance sampling. Rounds of independent draws lead from the prior to the posterior,
+ * through prior x likelihood^beta, and then add effective samples for as long as they are asked. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "sampler/draws.h"
+
+typedef struct Sampler Sampler;
+
+typedef struct {
+    double beta; /* of the last round */
+    double log_evidence, effective_count;
+    /* Of the weights' tail. */
+    double pareto_shape;
+    /* The last round's effective samples for each call, judged alone. */
+    double efficiency;
+    /* The share of the posterior, by the surrogate's guess, where the likelihood failed. */
+    double failed_share;
+    /* Why the draws cannot yet be trusted, whatever their effective size; or NULL. */
+    const char *doubt;
+} Diagnosis;
+
+/* A guide has sampled a similar likelihood on the same space, and outlives this sampler. This one
+ * then starts from a hot and wide stage of the guide's way, and not from the prior. */
+Sampler *sampler_create(const Target *target, const Sampler *guide, int threads, Random random);
+void sampler_free(Sampler *sampler);
+
+/* Adapts to the draws so far and makes more: enough to add about `more_effective` samples, within
+ * the limits of a round. */
+void sampler_round(Sampler *sampler, double more_effective);
+
+/* Finds the likelihood of every draw again, after it has changed a little. */
+void sampler_refresh(Sampler *sampler);
+
+const Draws *sampler_draws(const Sampler *sampler);
+const Diagnosis *sampler_diagnosis(const Sampler *sampler);

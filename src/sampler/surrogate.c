@@ -1,0 +1,161 @@
+#include "sampler/surrogate.h"
+
+#include <glib.h>
+
+#include "base/vector.h"
+#include "sampler/weights.h"
+
+/* The networks learn the guess itself down to this far below the reference, and its logarithm
+ * beyond. Their output is in units of OUTPUT_SCALE. */
+static const double LINEAR_DEPTH = 8;
+static const double OUTPUT_SCALE = 5;
+/* Inputs level off at this many standard deviations. */
+static const float INPUT_REACH = 8;
+/* However poor a draw is, it is studied this often, relative to a good one. */
+static const double LEAST_RELEVANCE = 0.03;
+static const double SHARE_FOR_GUIDE = 0.4;
+/* How far a guess may exceed the best likelihood yet found. */
+static const double OPTIMISM = 1;
+enum { MENU_PER_DRAW = 4 };
+
+static double output_of(double guess) {
+    const double depth = -guess - LINEAR_DEPTH;
+    return depth > 0 ? -LINEAR_DEPTH / OUTPUT_SCALE - log1p(fmin(depth, 1e4) / OUTPUT_SCALE)
+                     : guess / OUTPUT_SCALE;
+}
+
+static double guess_of(double output) {
+    const double depth = -output - LINEAR_DEPTH / OUTPUT_SCALE;
+    return depth > 0 ? -LINEAR_DEPTH - OUTPUT_SCALE * (expf((float)fmin(depth, 20)) - 1)
+                     : output * OUTPUT_SCALE;
+}
+
+/* The first input marks the guide's draws. */
+static int input_count(const Space *space) {
+    return 1 + space->dimension + space->hint_count;
+}
+
+static inline void fill_inputs(const Surrogate *surrogate, const Space *space,
+                               const Position *position, Example *example) {
+    *example = (Example){0};
+    double ball[MAX_DIMENSION];
+    ellipsoid_to_ball(&surrogate->ellipsoid, position->at, ball);
+    for (int i = 0; i < space->dimension; i++) {
+        example->inputs[1 + i] = (float)ball[i];
+    }
+    float *hints = example->inputs + 1 + space->dimension;
+    if (space->hint_count > 0) {
+        space->hints(space->context, position, hints);
+    }
+    for (int i = 0; i < space->hint_count; i++) {
+        hints[i] = (hints[i] - surrogate->hint_mean[i]) * surrogate->hint_scale[i];
+    }
+#pragma omp simd
+    for (int i = 0; i < INPUTS; i++) {
+        const float reach = example->inputs[i] / INPUT_REACH;
+        example->inputs[i] /= sqrtf(1 + reach * reach);
+    }
+}
+
+static void scale_hints(Surrogate *surrogate, const Space *space, const Lesson *lesson) {
+    double sums[MAX_HINTS] = {0};
+    double squares[MAX_HINTS] = {0};
+    for (int n = 0; n < lesson->draws->count && space->hint_count > 0; n++) {
+        float hints[MAX_HINTS];
+        space->hints(space->context, &lesson->draws->positions[n], hints);
+        for (int i = 0; i < space->hint_count; i++) {
+            sums[i] += lesson->weights[n] * hints[i];
+            squares[i] += lesson->weights[n] * hints[i] * hints[i];
+        }
+    }
+    for (int i = 0; i < space->hint_count; i++) {
+        surrogate->hint_mean[i] = (float)sums[i];
+        surrogate->hint_scale[i] = (float)(1 / sqrt(fabs(squares[i] - sums[i] * sums[i]) + 1e-10));
+    }
+}
+
+/* Fills an example for each draw, and its share of the study, which sum to `share`. */
+static void set_examples(const Surrogate *surrogate, const Space *space, const Draws *draws,
+                         double reference, double share, Example *examples, double *relevance) {
+    double total = 0;
+    for (int n = 0; n < draws->count; n++) {
+        const double guess = surrogate->beta * (draws->log_likelihood[n] - reference);
+        const double depth = fmax(0, -guess) / (1.5 * LINEAR_DEPTH);
+        fill_inputs(surrogate, space, &draws->positions[n], &examples[n]);
+        examples[n].output = (float)output_of(guess);
+        relevance[n] = isnan(guess) ? 0 : LEAST_RELEVANCE + 1 / (1 + depth * depth * depth * depth);
+        total += relevance[n];
+    }
+    for (int n = 0; n < draws->count; n++) {
+        relevance[n] *= share / total;
+    }
+}
+
+static void set_guide_examples(const Surrogate *surrogate, const Space *space, const Draws *guide,
+                               Example *examples, double *relevance) {
+    draws_weights(guide, surrogate->beta, relevance);
+    const double reference = draws_mean_log_likelihood(guide, relevance);
+    set_examples(surrogate, space, guide, reference, SHARE_FOR_GUIDE, examples, relevance);
+    for (int n = 0; n < guide->count; n++) {
+        examples[n].inputs[0] = 1;
+    }
+}
+
+void surrogate_start(Surrogate *surrogate, Random *random) {
+    for (int i = 0; i < ENSEMBLE; i++) {
+        perceptron_randomise(&surrogate->networks[i], random);
+    }
+}
+
+void surrogate_learn(Surrogate *surrogate, const Space *space, const Lesson *lesson,
+                     Random random) {
+    const Draws *draws = lesson->draws;
+    ellipsoid_fit(&surrogate->ellipsoid, space->dimension, draws->count, draws->positions,
+                  lesson->weights);
+    scale_hints(surrogate, space, lesson);
+    surrogate->beta = lesson->beta;
+    surrogate->reference = draws_mean_log_likelihood(draws, lesson->weights);
+    double best = -INFINITY;
+    for (int n = 0; n < draws->count; n++) {
+        best = fmax(best, draws->log_likelihood[n]);
+    }
+    surrogate->ceiling = lesson->beta * (best - surrogate->reference) + OPTIMISM;
+
+    const int count = draws->count + (lesson->guide ? lesson->guide->count : 0);
+    g_autofree Example *examples = g_new(Example, count);
+    g_autofree double *relevance = g_new(double, count);
+    set_examples(surrogate, space, draws, surrogate->reference,
+                 lesson->guide ? 1 - SHARE_FOR_GUIDE : 1, examples, relevance);
+    if (lesson->guide) {
+        set_guide_examples(surrogate, space, lesson->guide, examples + draws->count,
+                           relevance + draws->count);
+    }
+    const int menu_count = MENU_PER_DRAW * count;
+    g_autofree int *menu = g_new(int, menu_count);
+    weights_resample(count, relevance, &random, menu_count, menu);
+#pragma omp parallel for num_threads(MIN(lesson->threads, ENSEMBLE))
+    for (int i = 0; i < ENSEMBLE; i++) {
+        Random own = random_branch(random, i);
+        perceptron_train(&surrogate->networks[i], input_count(space), examples, menu_count, menu,
+                         lesson->steps, &own);
+    }
+}
+
+VECTORISED void surrogate_guess(const Surrogate *surrogate, const Space *space, int count,
+                                const Position *positions, double *guesses) {
+    Example examples[CHUNK] = {0};
+    for (int n = 0; n < count; n++) {
+        fill_inputs(surrogate, space, &positions[n], &examples[n]);
+        guesses[n] = -INFINITY;
+    }
+    for (int i = 0; i < ENSEMBLE; i++) {
+        float outputs[CHUNK];
+        perceptron_predict(&surrogate->networks[i], input_count(space), count, examples, outputs);
+        for (int n = 0; n < count; n++) {
+            guesses[n] = MAX(guesses[n], outputs[n]);
+        }
+    }
+    for (int n = 0; n < count; n++) {
+        guesses[n] = fmin(guess_of(guesses[n]), surrogate->ceiling);
+    }
+}

@@ -1,0 +1,42 @@
+/* What the sampler knows of a problem. Every function is called from several threads at once. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/random.h"
+
+enum { MAX_DIMENSION = 14, MAX_HINTS = 12 };
+
+typedef struct {
+    double at[MAX_DIMENSION];
+} Position;
+
+typedef struct {
+    int dimension;
+    const void *context;
+    void (*draw)(const void *context, Random *random, Position *position);
+    /* The density that `draw` follows; minus infinity wherever a position is not allowed. */
+    double (*log_density)(const void *context, const Position *position);
+    /* Functions of a position in which the likelihood may be simpler than in its coordinates. */
+    int hint_count;
+    void (*hints)(const void *context, const Position *position, float *hints);
+} Space;
+
+/* One call of the likelihood. */
+typedef struct {
+    const Position *position;
+    int thread;
+    Random random;
+    /* Below this ln L, a rough estimate will do. */
+    double negligible;
+    /* Stays with the draw. */
+    void *payload;
+} Request;
+
+typedef struct {
+    Space space;
+    void *context;
+    size_t payload_size;
+    /* ln of the likelihood, or of an unbiased estimate of it. NaN where it cannot be found. */
+    double (*log_likelihood)(void *context, const Request *request);
+} Target;
