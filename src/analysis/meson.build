@@ -4,4 +4,6 @@ sources += files(
   'pooling.c',
   'run.c',
   'stratum.c',
+  'snr.c',
+  'place.c',
 )

@@ -11,6 +11,8 @@
 extern const Command CHECK_COMMAND;
 extern const Command KEYS_COMMAND;
 extern const Command LOGLIKE_COMMAND;
+extern const Command PLACE_COMMAND;
+extern const Command SNR_COMMAND;
 extern const Command WAVEFORM_COMMAND;
 
 /* clang-format off */
@@ -18,6 +20,8 @@ static const Command *const COMMANDS[] = {
     &CHECK_COMMAND,
     &KEYS_COMMAND,
     &LOGLIKE_COMMAND,
+    &PLACE_COMMAND,
+    &SNR_COMMAND,
     &WAVEFORM_COMMAND,
     NULL,
 };

@@ -6,4 +6,5 @@ program_sources = files(
   'loglike.c',
   'points.c',
   'waveform.c',
+  'snr.c',
 )

@@ -146,6 +146,7 @@ static bool load(Job *job, LoadParts parts, ChorusError *error) {
         !read_models(job, &segment, wants(parts, LOAD_DATA), error)) {
         return false;
     }
+    job->trigger_time = segment.trigger_time;
     if (wants(parts, CHECK_SETTINGS) &&
         (!binary_prior_load(config, &segment, wants(parts, LOAD_PRIORS), analysis, error) ||
          !model_prior_load(config, wants(parts, LOAD_PRIORS), analysis, error))) {

@@ -24,6 +24,7 @@ typedef struct {
     const char *label, *outdir;
     const char *result_format; /* "hdf5" or "json" */
     bool overwrite_outdir;
+    double trigger_time; /* GPS */
     double sampling_frequency_hz;
     ModelSettings injection_model; /* if the analysis has an injection */
     char *settings;                /* as understood: a configuration for the same analysis */
