@@ -6,6 +6,7 @@ dependencies:
   - meson
   - ninja
   - pkg-config
+  - libcurl
   - libframel
   - liblal
   - liblalsimulation=6.2

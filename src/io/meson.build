@@ -24,4 +24,7 @@ sources += files(
   'data/strain_text.c',
   'data/stretch.c',
   'analysis_load.c',
+  'config/source.c',
+  'data/download.c',
+  'data/gwosc.c',
 )

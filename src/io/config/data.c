@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "detector/injection.h"
+#include "io/config/source.h"
 #include "io/data/noise_file.h"
-#include "io/data/stretch.h"
 
 /* A curve that stops closer than this to an end of the band is not worth a note. */
 static const double UNREMARKED_GAP_HZ = 1;
@@ -51,52 +51,12 @@ bool data_check_settings(Config *config, const Segment *segment, const Network *
     }
     for (int i = 0; i < network->count; i++) {
         const char *detector = network->detectors[i].name;
-        if (!segment->is_simulated && !config_entry(config, "data-dict", detector)) {
-            return config_refuse(config, "data-dict", error,
-                                 "there is no data for %s: name its files, or set zero-noise or "
-                                 "gaussian-noise",
-                                 detector);
-        }
-        if (!check_noise_settings(config, segment, detector, error)) {
+        if ((!segment->is_simulated && !source_check(config, detector, error)) ||
+            !check_noise_settings(config, segment, detector, error)) {
             return false;
         }
     }
     return true;
-}
-
-static bool read_files(const Literal *files, Stretch *stretch, ChorusError *error) {
-    const bool is_list = files->kind == LITERAL_LIST;
-    for (int i = 0; i < (is_list ? files->count : 1); i++) {
-        if (!stretch_read(stretch, is_list ? files->items[i].text : files->text, error)) {
-            return false;
-        }
-    }
-    return stretch_check(stretch, error) || error_within(error, "%.300s", files->text);
-}
-
-/* At the analysis's rate. */
-static bool read_series(Config *config, const char *detector, double start_time, double duration_s,
-                        Series *series, ChorusError *error) {
-    const Literal *name = config_entry(config, "channel-dict", detector);
-    g_autofree char *channel = NULL;
-    if (name) {
-        channel = strchr(name->text, ':') ? g_strdup(name->text)
-                                          : g_strdup_printf("%s:%s", detector, name->text);
-    }
-    Stretch stretch = {.detector = detector,
-                       .channel = channel,
-                       .start_time = start_time,
-                       .duration_s = duration_s};
-    const Resampling method =
-        config_is(config, "resampling-method", "gwpy") ? RESAMPLE_AS_GWPY : RESAMPLE_AS_LAL;
-    if (read_files(config_entry(config, "data-dict", detector), &stretch, error) &&
-        series_resample(&stretch.series, config_number(config, "sampling-frequency"), method,
-                        error)) {
-        *series = stretch.series;
-        return true;
-    }
-    series_clear(&stretch.series);
-    return error_within(error, "%s", detector);
 }
 
 static bool estimate_noise(Config *config, const Segment *segment, const char *detector,
@@ -106,11 +66,11 @@ static bool estimate_noise(Config *config, const Segment *segment, const char *d
                                 ? config_number(config, "psd-start-time")
                                 : -duration_s;
     Series series = {0};
-    if (!read_series(config, detector, segment->start_time + offset_s, duration_s, &series,
+    if (!source_read(config, detector, segment->start_time + offset_s, duration_s, &series,
                      error)) {
         error_within(error, "with no psd-dict, %g s of data (psd-length) give the noise",
                      duration_s);
-        return config_blame(config, "data-dict", error);
+        return config_blame(config, source_key(config, detector), error);
     }
     const Welch welch = {
         .duration_s = segment->duration_s,
@@ -217,9 +177,9 @@ static bool load_real_strain(Config *config, const Segment *segment, const Polar
     for (int i = 0; i < network->count; i++) {
         Detector *detector = &network->detectors[i];
         Series series = {0};
-        if (!read_series(config, detector->name, segment->start_time, segment->duration_s, &series,
+        if (!source_read(config, detector->name, segment->start_time, segment->duration_s, &series,
                          error)) {
-            return false;
+            return config_blame(config, source_key(config, detector->name), error);
         }
         if (signal) {
             inject_into_series(&series, detector, signal, injection);
@@ -236,7 +196,7 @@ static bool load_real_strain(Config *config, const Segment *segment, const Polar
             detector->strain[k] *= cexp(-2 * M_PI * I * turns * k);
         }
         if (!check_level(network, detector, error)) {
-            return false;
+            return config_blame(config, noise_key(config, detector->name), error);
         }
     }
     return true;
@@ -245,8 +205,7 @@ static bool load_real_strain(Config *config, const Segment *segment, const Polar
 bool data_load_strain(Config *config, const Segment *segment, const Polarisations *signal,
                       const Parameters *injection, Network *network, ChorusError *error) {
     if (!segment->is_simulated) {
-        return load_real_strain(config, segment, signal, injection, network, error) ||
-               config_blame(config, "data-dict", error);
+        return load_real_strain(config, segment, signal, injection, network, error);
     }
     if (config_flag(config, "gaussian-noise")) {
         add_gaussian_noise(network, segment->sample_count,
