@@ -6,4 +6,5 @@ sources += files(
   'stratum.c',
   'snr.c',
   'place.c',
+  'summary.c',
 )

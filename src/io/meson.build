@@ -27,4 +27,12 @@ sources += files(
   'config/source.c',
   'data/download.c',
   'data/gwosc.c',
+  'posterior_table.c',
+  'result.c',
+  'result_hdf5_read.c',
+  'result_hdf5_write.c',
+  'result_json.c',
+  'result_pesummary.c',
+  'run_result.c',
+  'run_summary.c',
 )

@@ -217,7 +217,7 @@ static bool add_azimuths(Prior *prior, ChorusError *error) {
 }
 
 static bool add_time(Prior *prior, const PriorSettings *settings, ChorusError *error) {
-    const Shape window = {.law = LAW_UNIFORM,
+    const Shape window = {.law = settings->is_stored ? LAW_FIXED : LAW_UNIFORM,
                           .minimum = settings->trigger_time - settings->delta_t_s / 2,
                           .maximum = settings->trigger_time + settings->delta_t_s / 2};
     return isnan(window.minimum) || add_unless_given(prior, GEOCENT_TIME, window, error) ||

@@ -11,6 +11,7 @@ typedef struct {
     const char *cosmology;     /* `cosmology`; one that the distance prior names wins */
     double trigger_time; /* GPS; with `deltaT`, it gives geocent_time a prior if it has none */
     double delta_t_s;
+    bool is_stored; /* for samples drawn already: geocent_time is zero unless it has a prior */
 } PriorSettings;
 
 /* A message names the parameter, and in a prior file the line. Free with prior_free(). */

@@ -102,12 +102,17 @@ const double *table_numbers(Table *table, const char *name, ChorusError *error) 
     return column->numbers;
 }
 
-const char *table_text(const Table *table, const char *name, int row) {
+const char *const *table_texts(const Table *table, const char *name) {
     const Column *column = table_column(table, name);
-    return column && column->texts ? column->texts[row] : NULL;
+    return column ? column->texts : NULL;
 }
 
-static void set_column(Table *table, Column column) {
+const char *table_text(const Table *table, const char *name, int row) {
+    const char *const *texts = table_texts(table, name);
+    return texts ? texts[row] : NULL;
+}
+
+void table_set_column(Table *table, Column column) {
     Column *old = table_column(table, column.name);
     if (old) {
         clear_column(old);
@@ -122,7 +127,7 @@ void table_set_numbers(Table *table, const char *name, const double *values) {
     for (int row = 0; row < table->row_count; row++) {
         numbers[row] = values[row];
     }
-    set_column(table, (Column){.name = g_strdup(name), .numbers = numbers});
+    table_set_column(table, (Column){.name = g_strdup(name), .numbers = numbers});
 }
 
 void table_set_texts(Table *table, const char *name, const char *const *texts) {
@@ -130,7 +135,7 @@ void table_set_texts(Table *table, const char *name, const char *const *texts) {
     for (int row = 0; row < table->row_count; row++) {
         copies[row] = g_string_chunk_insert_const(table->strings, texts[row]);
     }
-    set_column(table, (Column){.name = g_strdup(name), .texts = copies});
+    table_set_column(table, (Column){.name = g_strdup(name), .texts = copies});
 }
 
 /* Text stays one cell of text: it is quoted where it holds a separator or would read as a comment,

@@ -30,6 +30,9 @@ const double *table_numbers(Table *table, const char *name, ChorusError *error);
 /* A cell as it was read or set. NULL if the column is missing or was set as numbers. */
 const char *table_text(const Table *table, const char *name, int row);
 
+/* Every cell of such a column, or NULL. */
+const char *const *table_texts(const Table *table, const char *name);
+
 /* Each copies a value for every row into a new last column, or over the column of that name. */
 void table_set_numbers(Table *table, const char *name, const double *values);
 void table_set_texts(Table *table, const char *name, const char *const *texts);

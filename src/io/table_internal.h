@@ -25,3 +25,6 @@ struct Table {
 
 /* The first column of that name, or NULL. */
 Column *table_column(const Table *table, const char *name);
+
+/* The table takes the column over, in place of any of that name. */
+void table_set_column(Table *table, Column column);

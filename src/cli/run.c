@@ -1,0 +1,55 @@
+#include "analysis/run.h"
+
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "io/run_result.h"
+#include "io/run_summary.h"
+
+static void report(const char *line, void *stream) {
+    fprintf(stream, "%s\n", line);
+}
+
+static bool check_converged(const Job *job, const Outcome *outcome, ChorusError *error) {
+    for (int i = 0; i < outcome->posterior_count; i++) {
+        const Posterior *posterior = &outcome->posteriors[i];
+        if (!posterior->converged) {
+            g_autofree char *path = run_result_path(job, posterior->weighting, posterior->model);
+            failure(error, "%s is written, but not converged: %s", path, posterior->doubt);
+            error->status = CHORUS_NOT_CONVERGED;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool run(const Arguments *arguments, ChorusError *error) {
+    g_autoptr(Job) job =
+        analysis_load(arguments->operands[0], arguments->keys, LOAD_EVERYTHING, error);
+    if (!job || !run_prepare_outdir(job, error)) {
+        return false;
+    }
+    fputs(job->notes->str, stderr);
+    Outcome outcome = {0};
+    if (!analysis_run(&job->analysis, (Progress){report, stderr}, &outcome, error)) {
+        return false;
+    }
+    bool done = run_write_results(job, &outcome, error);
+    if (done) {
+        g_autofree char *summary = run_summary(job, &outcome);
+        fputs(summary, stdout);
+        done = check_converged(job, &outcome, error);
+    }
+    outcome_free(&outcome);
+    return done;
+}
+
+const Command RUN_COMMAND = {
+    .name = "run",
+    .operands = "CONFIG",
+    .summary = "Sample the posterior, and write it as bilby results",
+    .least_operands = 1,
+    .most_operands = 1,
+    .takes_keys = true,
+    .run = run,
+};

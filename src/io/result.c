@@ -1,0 +1,258 @@
+#include "io/result_format.h"
+
+#include <hdf5.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/suggest.h"
+#include "io/literal.h"
+#include "io/prior_class.h"
+#include "io/prior_json.h"
+#include "io/prior_reader.h"
+
+void result_clear(Result *result) {
+    json_decref(result->fields);
+    table_free(result->posterior);
+    *result = (Result){0};
+}
+
+json_t *json_text(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+void json_set_number(json_t *object, const char *key, double number) {
+    json_object_set_new(object, key, isfinite(number) ? json_real(number) : json_null());
+}
+
+json_t *result_fields_create(const char *label, const char *outdir, json_t *priors) {
+    json_t *searched = json_array();
+    json_t *fixed = json_array();
+    json_t *constrained = json_array();
+    const char *key = NULL;
+    json_t *entry = NULL;
+    json_object_foreach(priors, key, entry) {
+        const char *class = json_string_value(json_object_get(entry, "__name__"));
+        if (g_strcmp0(class, CONSTRAINT_CLASS.name) == 0) {
+            json_array_append_new(constrained, json_string(key));
+        } else if (class) {
+            json_array_append_new(strcmp(class, "DeltaFunction") == 0 ? fixed : searched,
+                                  json_string(key));
+        }
+    }
+    /* PESummary knows a bilby result by the word in its version. */
+    return json_pack("{so so ss ss sb so so so so s{}}", "label", json_text(label), "outdir",
+                     json_text(outdir), "sampler", "chorus", "version",
+                     "chorus=" CHORUS_VERSION " (bilby format)", "use_ratio", true, "priors",
+                     priors, "search_parameter_keys", searched, "fixed_parameter_keys", fixed,
+                     "constraint_parameter_keys", constrained, "sampler_kwargs");
+}
+
+void result_set_evidence(json_t *fields, double log_bayes_factor, double log_evidence_error,
+                         double log_noise_evidence) {
+    json_object_set_new(fields, "log_bayes_factor", json_real(log_bayes_factor));
+    json_object_set_new(fields, "log_noise_evidence", json_real(log_noise_evidence));
+    json_object_set_new(fields, "log_evidence", json_real(log_bayes_factor + log_noise_evidence));
+    json_object_set_new(fields, "log_evidence_err", json_real(log_evidence_error));
+}
+
+json_t *json_at(json_t *root, const char *path) {
+    for (size_t length = 0; root && *path; path += length + (path[length] == '/')) {
+        length = strcspn(path, "/");
+        root = json_object_getn(root, path, length);
+    }
+    return root;
+}
+
+double result_number(const Result *result, const char *path) {
+    const json_t *value = json_at(result->fields, path);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+double result_reference_frequency_hz(const Result *result) {
+    return result_number(result, WAVEFORM_ARGUMENTS "/reference_frequency");
+}
+
+static bool ends_with(const char *path, const char *ending) {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(lower, ending);
+}
+
+static bool is_hdf5(const char *path) {
+    htri_t answer = 0;
+    H5E_BEGIN_TRY {
+        answer = H5Fis_accessible(path, H5P_DEFAULT);
+    }
+    H5E_END_TRY
+    return answer > 0;
+}
+
+/* A label may hold colons itself, as C01:IMRPhenomXPHM does. */
+static char *split_label(const char *source, const char **label) {
+    const char *colon = g_file_test(source, G_FILE_TEST_EXISTS) ? NULL : strchr(source, ':');
+    for (; colon; colon = strchr(colon + 1, ':')) {
+        g_autofree char *path = g_strndup(source, colon - source);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            *label = colon + 1;
+            return g_steal_pointer(&path);
+        }
+    }
+    return g_strdup(source);
+}
+
+static bool read_any(const char *path, const char *label, Result *result, ChorusError *error) {
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+        (ends_with(path, ".hdf5") || ends_with(path, ".h5") || is_hdf5(path))) {
+        return result_from_hdf5(path, label, result, error);
+    }
+    if (ends_with(path, ".json") || ends_with(path, ".json.gz")) {
+        return result_from_json(path, label, result, error);
+    }
+    if (label) {
+        return bad_input(error, "%s: this is not a PESummary file, so it takes no label", path);
+    }
+    result->fields = json_object();
+    result->posterior = table_read(path, error);
+    return result->posterior;
+}
+
+bool result_read(const char *source, Result *result, ChorusError *error) {
+    const char *label = NULL;
+    g_autofree char *path = split_label(source, &label);
+    *result = (Result){0};
+    return read_any(path, label, result, error) &&
+           (table_row_count(result->posterior) > 0 ||
+            bad_input(error, "%s: there are no samples", table_source(result->posterior)));
+}
+
+bool result_path_check(const char *path, ChorusError *error) {
+    return ends_with(path, ".hdf5") || ends_with(path, ".h5") || ends_with(path, ".json") ||
+           bad_input(error, "%s: the name of a result must end in .hdf5, .h5 or .json", path);
+}
+
+bool result_write(const Result *result, const char *path, ChorusError *error) {
+    g_autoptr(GBytes) bytes =
+        ends_with(path, ".json") ? result_as_json(result, error) : result_as_hdf5(result, error);
+    if (!bytes) {
+        return error_within(error, "%s", path);
+    }
+    g_autoptr(GError) cause = NULL;
+    return g_file_set_contents(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                               &cause) ||
+           failure(error, "%s: %s", path, cause->message);
+}
+
+bool result_injection(const Result *result, Point *injection) {
+    json_t *values = json_at(result->fields, "injection_parameters");
+    if (!json_object_size(values)) {
+        values = json_at(result->fields, "meta_data/injection_parameters");
+    }
+    bool any = false;
+    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+        const json_t *value = json_object_get(values, quantity_name(quantity));
+        injection->value[quantity] = json_is_number(value) ? json_number_value(value) : NAN;
+        any |= json_is_number(value);
+    }
+    return any;
+}
+
+Prior *result_prior(const Result *result, ChorusError *error) {
+    json_t *priors = json_at(result->fields, "priors");
+    if (!json_object_size(priors)) {
+        bad_input(error, "%s holds no prior", table_source(result->posterior));
+        return NULL;
+    }
+    g_autofree char *text = prior_json_as_text(priors);
+    Prior *prior = prior_read(&(PriorSettings){.dictionary = text, .is_stored = true}, error);
+    if (!prior) {
+        error_within(error, "%s: priors", table_source(result->posterior));
+    }
+    return prior;
+}
+
+/* That of the distance prior, or else bilby's default. */
+static Cosmology *stored_cosmology(const Result *result, ChorusError *error) {
+    g_autofree char *text = prior_json_as_text(json_at(result->fields, "priors"));
+    g_autoptr(Literal) entries = literal_parse(text, error);
+    const Literal *distance = entries ? literal_find(entries, "luminosity_distance") : NULL;
+    Universe universe = {0};
+    return entries && universe_named(NULL, &universe, error) &&
+                   (!distance || universe_from_literal(distance, &universe, error))
+               ? cosmology_create(&universe, error)
+               : NULL;
+}
+
+/* Stores each of the quantities from `first` to `last` that is missing and can be derived. */
+static bool derive(Result *result, Quantity first, Quantity last, ChorusError *error) {
+    Table *table = result->posterior;
+    const size_t rows = table_row_count(table);
+    const double frequency_hz = result_reference_frequency_hz(result);
+    const bool is_simple =
+        first == last && ((int)first < PARAMETER_COUNT || quantity_info(first)->from_parameters);
+    Cosmology *cosmology = stored_cosmology(result, error);
+    if (!cosmology) {
+        return error_within(error, "%s: priors", table_source(table));
+    }
+    g_autofree Parameters *parameters =
+        table_known_parameters(table, frequency_hz, cosmology, error);
+    g_autofree double *columns = g_new(double, (last - first + 1) * rows);
+    bool known[QUANTITY_COUNT];
+    memset(known, true, sizeof known);
+    for (size_t row = 0; parameters && row < rows; row++) {
+        const Point point = is_simple
+                                ? (Point){{0}}
+                                : point_from_parameters(&parameters[row], frequency_hz, cosmology);
+        for (Quantity quantity = first; quantity <= last; quantity++) {
+            const double value =
+                is_simple ? quantity_value(quantity, &parameters[row]) : point.value[quantity];
+            columns[(quantity - first) * rows + row] = value;
+            known[quantity] &= !isnan(value);
+        }
+    }
+    for (Quantity quantity = first; parameters && quantity <= last; quantity++) {
+        if (known[quantity] && !table_has(table, quantity_name(quantity))) {
+            table_set_numbers(table, quantity_name(quantity), &columns[(quantity - first) * rows]);
+        }
+    }
+    cosmology_free(cosmology);
+    return parameters;
+}
+
+bool result_derive_all(Result *result, ChorusError *error) {
+    return derive(result, 0, QUANTITY_COUNT - 1, error);
+}
+
+static bool refuse_column(const Table *table, const char *name, ChorusError *error) {
+    if (quantity_named(name) != QUANTITY_COUNT) {
+        return bad_input(error, "%s: no column gives %s, and it does not follow from the others",
+                         table_source(table), name);
+    }
+    Suggestion suggestion = {.typed = name};
+    for (int i = 0; i < table_column_count(table); i++) {
+        suggestion_offer(&suggestion, table_column_name(table, i));
+    }
+    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+        suggestion_offer(&suggestion, quantity_name(quantity));
+    }
+    return bad_input(error, "%s: unknown parameter %s; the nearest is %s", table_source(table),
+                     name, suggestion.nearest);
+}
+
+const double *result_column(Result *result, const char *name, ChorusError *error) {
+    Table *table = result->posterior;
+    const Quantity quantity = quantity_named(name);
+    if ((!table_has(table, name) && quantity != QUANTITY_COUNT &&
+         !derive(result, quantity, quantity, error)) ||
+        (!table_has(table, name) && !refuse_column(table, name, error))) {
+        return NULL;
+    }
+    const double *values = table_numbers(table, name, error);
+    for (int row = 0; values && row < table_row_count(table); row++) {
+        if (!isfinite(values[row])) {
+            bad_input(error, "%s is %g", name, values[row]);
+            table_error_at(table, row, error);
+            return NULL;
+        }
+    }
+    return values;
+}

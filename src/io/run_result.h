@@ -1,0 +1,17 @@
+/* The result files of a run. */
+#pragma once
+
+#include "analysis/outcome.h"
+#include "io/analysis_load.h"
+#include "io/result.h"
+
+/* Where the posterior under this weighting goes. `model` is for SINGLE_MODEL. Free with g_free().
+ */
+char *run_result_path(const Job *job, Weighting weighting, int model);
+
+/* Before sampling: creates the outdir, and refuses one that cannot be written or that holds another
+ * analysis's results under this label. */
+bool run_prepare_outdir(const Job *job, ChorusError *error);
+
+/* Writes a file for each posterior, the answer last. */
+bool run_write_results(const Job *job, const Outcome *outcome, ChorusError *error);
