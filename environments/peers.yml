@@ -4,6 +4,10 @@ name: chorus-peers
 channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.12
+  - bilby
+  - bilby_pipe=1.8.0  # as bilby_nr asks
+  - configargparse=1.7.1  # later versions break bilby_pipe's parser
+  - pytest
   - pip
   - cython
   - gcc

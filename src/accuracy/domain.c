@@ -6,6 +6,8 @@
 /* A binary on the edge stays inside, in spite of rounding in the conversions. */
 static const double EDGE_TOLERANCE = 1e-9;
 
+const char *const PARALLEL_SPINS[] = {"chi_par", "chi_eff", NULL};
+
 const char *fit_variable_name(FitVariable variable) {
     static const char *const NAMES[FIT_VARIABLE_COUNT] = {
         "mass_ratio", "total_mass", "a_1",     "a_2",     "chi_1",
@@ -20,20 +22,6 @@ Domain domain_unbounded(void) {
         domain.minimum[v] = -INFINITY;
         domain.maximum[v] = INFINITY;
     }
-    return domain;
-}
-
-Domain domain_around(const FitPoint *points, int count) {
-    Domain domain;
-    for (int v = 0; v < FIT_VARIABLE_COUNT; v++) {
-        domain.minimum[v] = INFINITY;
-        domain.maximum[v] = -INFINITY;
-        for (int i = 0; i < count; i++) {
-            domain.minimum[v] = fmin(domain.minimum[v], points[i].value[v]);
-            domain.maximum[v] = fmax(domain.maximum[v], points[i].value[v]);
-        }
-    }
-    domain.minimum[FIT_A_1] = domain.minimum[FIT_A_2] = domain.minimum[FIT_CHI_PERP] = 0;
     return domain;
 }
 

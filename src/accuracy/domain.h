@@ -28,14 +28,14 @@ typedef struct {
     double minimum[FIT_VARIABLE_COUNT], maximum[FIT_VARIABLE_COUNT];
 } Domain;
 
+/* The names of FIT_CHI_PAR and FIT_CHI_EFF, and then NULL. */
+extern const char *const PARALLEL_SPINS[];
+
 const char *fit_variable_name(FitVariable variable);
 
 FitPoint fit_point(const Binary *binary);
 
 Domain domain_unbounded(void);
-
-/* The smallest box that holds the points, widened to spins of zero. */
-Domain domain_around(const FitPoint *points, int count);
 
 bool domain_holds(const Domain *domain, const Binary *binary);
 

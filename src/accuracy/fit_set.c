@@ -7,7 +7,6 @@
 
 #include "accuracy/published_fits.h"
 
-static const char FORMAT[] = "chorus-fit";
 enum { FORMAT_VERSION = 1 };
 
 const char *fit_form_name(FitForm form) {
@@ -104,8 +103,9 @@ static bool read_fits(json_t *models, FitSet *set, ChorusError *error) {
 }
 
 static bool read_set(json_t *root, FitSet *set, ChorusError *error) {
-    if (g_strcmp0(json_string_value(json_object_get(root, "format")), FORMAT) != 0) {
-        return bad_input(error, "not a file from `chorus fit`: its format is not %s", FORMAT);
+    if (g_strcmp0(json_string_value(json_object_get(root, "format")), FIT_FILE_FORMAT) != 0) {
+        return bad_input(error, "not a file from `chorus fit`: its format is not %s",
+                         FIT_FILE_FORMAT);
     }
     const json_int_t version = json_integer_value(json_object_get(root, "version"));
     if (version != FORMAT_VERSION) {
@@ -173,9 +173,10 @@ char *fit_set_to_json(const FitSet *set) {
     for (int i = 0; i < set->count; i++) {
         json_object_set_new(models, set->fits[i].model, fit_to_json(&set->fits[i]));
     }
-    json_t *root = json_pack("{s:s, s:i, s:s, s:s, s:s, s:o, s:o}", "format", FORMAT, "version",
-                             FORMAT_VERSION, "origin", set->origin, "reference", set->reference,
-                             "noise_curve", set->noise_curve, "domain", domain, "models", models);
+    json_t *root =
+        json_pack("{s:s, s:i, s:s, s:s, s:s, s:o, s:o}", "format", FIT_FILE_FORMAT, "version",
+                  FORMAT_VERSION, "origin", set->origin, "reference", set->reference, "noise_curve",
+                  set->noise_curve, "domain", domain, "models", models);
     char *text = json_dumps(root, JSON_INDENT(1));
     json_decref(root);
     return text;
@@ -193,11 +194,18 @@ void fit_set_free(FitSet *set) {
     }
 }
 
-const Fit *fit_set_find(const FitSet *set, const char *model) {
+const Fit *fit_set_find(const FitSet *set, const char *model, ChorusError *error) {
+    g_autoptr(GString) fitted = g_string_new(NULL);
     for (int i = 0; i < set->count; i++) {
         if (g_ascii_strcasecmp(set->fits[i].model, model) == 0) {
             return &set->fits[i];
         }
+        g_string_append_printf(fitted, "%s%s", i ? ", " : "", set->fits[i].model);
     }
+    bad_input(
+        error,
+        "no fit gives the accuracy of %s; there are fits for %s. Choose among those, set "
+        "model-prior = uniform, or train your own with `chorus fit` and set model-prior = FILE",
+        model, fitted->str);
     return NULL;
 }

@@ -4,6 +4,8 @@
 #include "accuracy/fit.h"
 #include "base/error.h"
 
+#define FIT_FILE_FORMAT "chorus-fit"
+
 enum { MAX_FITS = 32 };
 
 typedef struct {
@@ -25,7 +27,7 @@ char *fit_set_to_json(const FitSet *set);
 /* Frees the strings and the coefficients too. Takes NULL. */
 void fit_set_free(FitSet *set);
 
-/* NULL when the model has none. */
-const Fit *fit_set_find(const FitSet *set, const char *model);
+/* Refuses a model that has none, with the ways forward. */
+const Fit *fit_set_find(const FitSet *set, const char *model, ChorusError *error);
 
 const char *fit_form_name(FitForm form);

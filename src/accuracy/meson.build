@@ -1,8 +1,16 @@
 sources += files(
+  'band.c',
   'domain.c',
   'fit.c',
   'fit_set.c',
+  'grid.c',
+  'least_squares.c',
+  'mismatch.c',
   'model_prior.c',
+  'peak.c',
+  'search.c',
+  'templates.c',
+  'training.c',
 )
 
 published_fits = configuration_data()

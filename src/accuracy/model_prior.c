@@ -21,18 +21,6 @@ static const char *fitted_name(const ModelSettings *model) {
     return spin_taylor ? "IMRPhenomXPHMST" : model->name;
 }
 
-static void refuse_unfitted(const FitSet *set, const char *name, ChorusError *error) {
-    g_autoptr(GString) fitted = g_string_new(NULL);
-    for (int i = 0; i < set->count; i++) {
-        g_string_append_printf(fitted, "%s%s", i ? ", " : "", set->fits[i].model);
-    }
-    bad_input(
-        error,
-        "no fit gives the accuracy of %s; there are fits for %s. Choose among those, set "
-        "model-prior = uniform, or train your own with `chorus fit` and set model-prior = FILE",
-        name, fitted->str);
-}
-
 ModelPrior *model_prior_uniform(int model_count) {
     ModelPrior *prior = g_new0(ModelPrior, 1);
     prior->model_count = model_count;
@@ -45,9 +33,8 @@ ModelPrior *model_prior_fitted(FitSet *fits, const ModelSettings *models, int mo
     prior->power = power;
     prior->set = fits;
     for (int m = 0; m < model_count; m++) {
-        prior->fits[m] = fit_set_find(fits, fitted_name(&models[m]));
+        prior->fits[m] = fit_set_find(fits, fitted_name(&models[m]), error);
         if (!prior->fits[m] && model_count > 1) {
-            refuse_unfitted(fits, models[m].name, error);
             model_prior_free(prior);
             return NULL;
         }

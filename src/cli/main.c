@@ -14,6 +14,10 @@ extern const Command LOGLIKE_COMMAND;
 extern const Command PLACE_COMMAND;
 extern const Command SNR_COMMAND;
 extern const Command WAVEFORM_COMMAND;
+extern const Command WEIGHTS_COMMAND;
+extern const Command GRID_COMMAND;
+extern const Command MISMATCH_COMMAND;
+extern const Command FIT_COMMAND;
 
 /* clang-format off */
 static const Command *const COMMANDS[] = {
@@ -23,6 +27,10 @@ static const Command *const COMMANDS[] = {
     &PLACE_COMMAND,
     &SNR_COMMAND,
     &WAVEFORM_COMMAND,
+    &WEIGHTS_COMMAND,
+    &GRID_COMMAND,
+    &MISMATCH_COMMAND,
+    &FIT_COMMAND,
     NULL,
 };
 /* clang-format on */

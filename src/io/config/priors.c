@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "io/config/models.h"
+#include "io/fit_file.h"
 #include "io/prior_reader.h"
 #include "io/text.h"
 
@@ -112,11 +113,7 @@ static bool settle_model_prior(Config *config, ChorusError *error) {
 
 static ModelPrior *read_fitted(const char *path, const Analysis *analysis, double power,
                                ChorusError *error) {
-    g_autofree char *text = text_read(path, MAX_SETTINGS_MIB, error);
-    FitSet *fits = text ? fit_set_from_json(text, error) : NULL;
-    if (text && !fits) {
-        error_within(error, "%s", path);
-    }
+    FitSet *fits = fit_file_read(path, error);
     return fits ? model_prior_fitted(fits, analysis->models, analysis->model_count, power, error)
                 : NULL;
 }

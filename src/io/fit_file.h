@@ -1,0 +1,9 @@
+/* The files that `chorus fit` writes. Errors name the file. */
+#pragma once
+
+#include "accuracy/fit_set.h"
+
+FitSet *fit_file_read(const char *path, ChorusError *error);
+
+/* Atomically. */
+bool fit_file_write(const FitSet *set, const char *path, ChorusError *error);
