@@ -8,11 +8,12 @@
 #include "model/lal_settings.h"
 #include "model/phenomt/phenomt.h"
 #include "model/phenomx/phenomx.h"
+#include "model/seobnr/seobnr.h"
 
 static const ModelKind *const KINDS[] = {
     /* One a line, with LAL's last: it serves whatever ours leave. */
-    &PHENOM_X_ALIGNED, &PHENOM_X_PRECESSING, &PHENOM_TPHM, &PHENOM_THM,
-    &LAL_ALIGNED,      &LAL_PRECESSING,      NULL, /* ends the list */
+    &PHENOM_X_ALIGNED, &PHENOM_X_PRECESSING, &PHENOM_TPHM,    &PHENOM_THM,
+    &SEOBNR_V5_PHM,    &LAL_ALIGNED,         &LAL_PRECESSING, NULL, /* ends the list */
 };
 
 static void refuse_name(const char *name, ChorusError *error) {

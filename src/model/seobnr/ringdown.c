@@ -1,0 +1,152 @@
+#include "model/seobnr/ringdown.h"
+
+#include <string.h>
+
+/* A mixed mode this small at the attachment has no ringdown. */
+static const double VANISHING_AMPLITUDE = 1e-8;
+
+/* p1 |a|^p2 + p3 |a|^p4 */
+typedef struct {
+    double real[4], imag[4];
+} OverlapFit;
+
+/* The overlaps mu of spherical with spheroidal harmonics (Berti and Klein, arXiv:1408.1860), for
+ * m = 2 and 3: that of the spheroidal (m,m) with the spherical (m,m), less 1, and with the
+ * spherical (m+1,m), with the opposite sign. The spheroidal (m+1,m)'s own overlap cancels. */
+static const struct {
+    OverlapFit lower, mixed;
+} OVERLAPS[2] = {
+    {{{-7.39789e-3, 2.88933, -6.61369e-3, 17.1287}, {1.53046e-2, 1.21928, -9.34293e-3, 24.9915}},
+     {{-1.03512e-1, 1.22285, -5.74989e-2, 8.70536}, {-1.60040e-2, 0.953385, 1.00344e-2, 14.7550}}},
+    {{{-1.20858e-2, 2.94266, -1.12402e-2, 17.2866}, {-1.72988e-2, 0.851080, 1.43925e-2, 5.98677}},
+     {{-1.32724e-1, 1.24145, -7.34932e-2, 8.51670}, {-1.15656e-2, 0.901101, 7.32291e-3, 11.7007}}},
+};
+
+static double power_law(const double p[4], double spin) {
+    return p[0] * pow(fabs(spin), p[1]) + p[2] * pow(fabs(spin), p[3]);
+}
+
+static double complex conjugate_overlap(const OverlapFit *fit, double spin) {
+    return CMPLX(power_law(fit->real, spin), -power_law(fit->imag, spin));
+}
+
+RingingFrame eob_ringing_frame(const Precession *precession, const Attachment *attachment,
+                               const Spline *spectrum, Remnant remnant) {
+    RingingFrame frame;
+    frame.start = eob_frame_at(precession, attachment->frequency, &frame.axis);
+    /* Ossokine et al., arXiv:2004.09442, equation 3.4. */
+    frame.rate = copysign(1, remnant.spin) * creal(eob_quasinormal(spectrum, remnant, MODE_22) -
+                                                   eob_quasinormal(spectrum, remnant, MODE_21));
+    return frame;
+}
+
+/* The ring that continues a state smoothly: Note, equations 59 to 61. */
+static Ring ring_from(ModeState state, int mode, FitVariables at, double complex quasinormal,
+                      const RingingFrame *frame) {
+    /* In the co-precessing frame: Hamilton, London and Hannam, arXiv:2301.06558, equation 33. */
+    const double frame_shift = EOB_MODE[mode].m * (1 - fabs(frame->axis.z)) * frame->rate;
+    Ring ring = {.start = state.value,
+                 .shape = eob_ringdown_shape(at, mode),
+                 .frequency = creal(quasinormal) - frame_shift,
+                 .decay = cimag(quasinormal)};
+    RingdownShape *shape = &ring.shape;
+    /* So that (2,2) has its maximum at the attachment. */
+    if (mode == MODE_22 && -ring.decay > 2 * shape->c1 * tanh(shape->c2)) {
+        shape->c1 = -ring.decay / (2 * tanh(shape->c2));
+    }
+    ring.rise = (creal(state.log_slope) + ring.decay) * whole_power(cosh(shape->c2), 2) / shape->c1;
+    ring.lag =
+        (cimag(state.log_slope) + ring.frequency) * (1 + shape->d2) / (shape->d1 * shape->d2);
+    return ring;
+}
+
+RingingMode eob_ringing_mode(int mode, const ModeState *states, FitVariables at,
+                             const Spline *spectrum, Remnant remnant, const RingingFrame *frame) {
+    const double complex quasinormal = eob_quasinormal(spectrum, remnant, mode);
+    const ModeState whole = states[mode];
+    if (mode != MODE_32 && mode != MODE_43) {
+        return (RingingMode){1, {ring_from(whole, mode, at, quasinormal, frame)}};
+    }
+    if (cabs(whole.value) < VANISHING_AMPLITUDE) {
+        return (RingingMode){0};
+    }
+    /* Take away what the spheroidal (m,m) mode contributes, and let the rest ring as the spheroidal
+     * (l,m) mode: Note, equations 71 to 84. */
+    const int partner = mode == MODE_32 ? MODE_22 : MODE_33;
+    const int row = EOB_MODE[mode].m - 2;
+    const double complex lower = 1 + conjugate_overlap(&OVERLAPS[row].lower, remnant.spin);
+    const double complex mixed = -conjugate_overlap(&OVERLAPS[row].mixed, remnant.spin);
+    const ModeState leak = {states[partner].value * mixed / lower, states[partner].log_slope};
+
+    /* pyseobnr's rate of change of the share lacks a division by |lower| in its real part. */
+    const double complex share = leak.value / whole.value;
+    const double complex gap = leak.log_slope - whole.log_slope;
+    const double complex share_slope = share * CMPLX(cabs(lower) * creal(gap), cimag(gap));
+    const ModeState rest = {whole.value - leak.value, whole.log_slope - share_slope / (1 - share)};
+    return (RingingMode){
+        2,
+        {ring_from(rest, mode, at, quasinormal, frame),
+         ring_from(leak, partner, at, eob_quasinormal(spectrum, remnant, partner), frame)}};
+}
+
+VECTORISED static void add_ring(Ring ring, double first_time, double step, int count, float *real,
+                                float *imag) {
+    const RingdownShape shape = ring.shape;
+    const double level = 1 + ring.rise * (1 - tanh(shape.c2));
+    const double start_real = creal(ring.start);
+    const double start_imag = cimag(ring.start);
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        const double t = first_time + i * step;
+        const float growth = expf((float)(2 * (shape.c1 * t + shape.c2)));
+        const double size = (level - 2 * ring.rise / (growth + 1)) * expf((float)(-ring.decay * t));
+        const double settling = (1 + shape.d2 * expf((float)(-shape.d1 * t))) / (1 + shape.d2);
+        const double phase = -ring.frequency * t - ring.lag * logf((float)settling);
+        float sine;
+        float cosine;
+        sincos_turns(phase / (2 * M_PI), &sine, &cosine);
+        real[i] += (float)(size * (start_real * cosine - start_imag * sine));
+        imag[i] += (float)(size * (start_real * sine + start_imag * cosine));
+    }
+}
+
+void eob_ringdown_mode(const RingingMode *mode, double first_time, double step, int count,
+                       float *real, float *imag) {
+    memset(real, 0, count * sizeof *real);
+    memset(imag, 0, count * sizeof *imag);
+    for (int i = 0; i < mode->count; i++) {
+        add_ring(mode->rings[i], first_time, step, count, real, imag);
+    }
+}
+
+static inline Quaternion turn_about(Vector3 axis, double angle) {
+    float sine;
+    float cosine;
+    sincos_turns(angle / (4 * M_PI), &sine, &cosine);
+    return (Quaternion){cosine, sine * axis.x, sine * axis.y, sine * axis.z};
+}
+
+static inline void store_frame(const RingingFrame *frame, double time, float *w, float *x, float *y,
+                               float *z) {
+    /* The turn back about the normal keeps the rotation minimal. */
+    const double angle = frame->rate * time;
+    const Quaternion turn = quaternion_product(
+        turn_about(frame->axis, angle), turn_about((Vector3){0, 0, 1}, -frame->axis.z * angle));
+    const Quaternion q = quaternion_product(frame->start, turn);
+    *w = (float)q.w;
+    *x = (float)q.x;
+    *y = (float)q.y;
+    *z = (float)q.z;
+}
+
+VECTORISED void eob_ringdown_frame(const RingingFrame *frame, double first_time, double step,
+                                   int count, float *const quaternion[4]) {
+    float *w = quaternion[0];
+    float *x = quaternion[1];
+    float *y = quaternion[2];
+    float *z = quaternion[3];
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        store_frame(frame, first_time + i * step, w + i, x + i, y + i, z + i);
+    }
+}
