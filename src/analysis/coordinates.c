@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <lal/LALConstants.h>
 #include <math.h>
+#include <string.h>
 
 /* Detectors see the precession best at about this frequency, or this speed for heavy binaries. */
 static const double SWEET_SPOT_HZ = 60;
@@ -12,8 +13,8 @@ static bool is_polar_angle(Quantity quantity) {
     return quantity == TILT_1 || quantity == TILT_2 || quantity == THETA_JN;
 }
 
-static double wrapped(double angle, double lowest) {
-    return angle - 2 * M_PI * floor((angle - lowest) / (2 * M_PI));
+static double wrapped(double angle, double lowest, double period) {
+    return angle - period * floor((angle - lowest) / period);
 }
 
 /* A binary's masses and spins, as the better coordinates need them. */
@@ -65,7 +66,10 @@ static void pack(const Coordinates *coordinates, const Point *point, Position *p
         at[coordinates->in_plane_spin_slots[body]] = sqrt(orbit.in_plane[body]);
     }
     if (coordinates->follows_precession) {
-        at[coordinates->slot[PHI_JL]] = wrapped(p.phi_jl + precession_ahead(coordinates, &orbit), 0);
+        at[coordinates->slot[PHI_JL]] += precession_ahead(coordinates, &orbit);
+    }
+    for (int i = 0; i < coordinates->dimension; i++) {
+        at[i] = coordinates->period[i] > 0 ? wrapped(at[i], 0, coordinates->period[i]) : at[i];
     }
 }
 
@@ -149,11 +153,14 @@ static double unpack(const Coordinates *coordinates, const Position *position, P
         jacobian *= unpack_spins(coordinates, at, &orbit, point);
     }
     if (coordinates->follows_precession) {
-        const double ahead = point->value[PHI_JL];
-        point->value[PHI_JL] =
-            wrapped(ahead - precession_ahead(coordinates, &orbit),
-                    distribution_minimum(prior_distribution(coordinates->prior, PHI_JL)));
-        jacobian *= ahead >= 0 && ahead < 2 * M_PI;
+        point->value[PHI_JL] -= precession_ahead(coordinates, &orbit);
+    }
+    for (int i = 0; i < coordinates->dimension; i++) {
+        if (coordinates->period[i] > 0) {
+            double *angle = &point->value[coordinates->free[i]];
+            const Distribution *prior = prior_distribution(coordinates->prior, coordinates->free[i]);
+            *angle = wrapped(*angle, distribution_minimum(prior), coordinates->period[i]);
+        }
     }
     return jacobian;
 }
@@ -222,12 +229,14 @@ static void precession_hints(const void *context, const Position *position, floa
 Space coordinates_space(const Coordinates *coordinates) {
     const bool hinted = coordinates->follows_precession && coordinates->slot[PHI_12] >= 0 &&
                         MAX(coordinates->slot[THETA_JN], coordinates->slot[COS_THETA_JN]) >= 0;
-    return (Space){.dimension = coordinates->dimension,
+    Space space = {.dimension = coordinates->dimension,
                    .context = coordinates,
                    .draw = draw,
                    .log_density = log_density,
                    .hint_count = hinted ? PRECESSION_HINTS : 0,
                    .hints = precession_hints};
+    memcpy(space.period, coordinates->period, sizeof space.period);
+    return space;
 }
 
 static void choose_better_coordinates(Coordinates *made) {
@@ -246,9 +255,7 @@ static void choose_better_coordinates(Coordinates *made) {
         made->aligned_spin_slots[body] = precessing ? tilts[body] : slot[CHI_1 + body];
         made->in_plane_spin_slots[body] = precessing ? slot[A_1 + body] : -1;
     }
-    const Distribution *phi_jl = prior_distribution(made->prior, PHI_JL);
-    made->follows_precession =
-        precessing && fabs(distribution_maximum(phi_jl) - distribution_minimum(phi_jl) - 2 * M_PI) < 1e-3;
+    made->follows_precession = precessing && slot[PHI_JL] >= 0 && made->period[slot[PHI_JL]] > 0;
 }
 
 Coordinates coordinates_from(const ExtrinsicPrior *extrinsic, double reference_frequency_hz) {
@@ -269,6 +276,10 @@ Coordinates coordinates_from(const ExtrinsicPrior *extrinsic, double reference_f
         if (quantity_info(quantity)->part > PART_INCLINATION && !extrinsic->given[quantity]) {
             made.fixed.value[quantity] = 0;
         } else if (!distribution_is_fixed(distribution)) {
+            const double range = distribution_maximum(distribution) - distribution_minimum(distribution);
+            const double period = quantity_info(quantity)->period;
+            /* A prior may give 2 pi to a few digits only. */
+            made.period[made.dimension] = fabs(range - period) < 1e-3 * period ? range : 0;
             made.slot[quantity] = made.dimension;
             made.free[made.dimension++] = quantity;
         }

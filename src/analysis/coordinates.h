@@ -11,6 +11,7 @@ typedef struct {
     Point fixed;
     int dimension;
     Quantity free[MAX_DIMENSION];
+    double period[MAX_DIMENSION];
     /* Each quantity's coordinate, or -1. */
     int slot[QUANTITY_COUNT];
     /* The pairs of free quantities that give way to better coordinates; -1 where there are none. */

@@ -24,10 +24,10 @@ void draws_free(Draws *draws) {
 
 double draws_weights(const Draws *draws, double beta, double *weights) {
     for (int i = 0; i < draws->count; i++) {
-        weights[i] = isfinite(draws->log_likelihood[i])
-                         ? draws->log_prior[i] + beta * draws->log_likelihood[i] -
-                               draws->log_intensity[i]
-                         : -INFINITY;
+        weights[i] =
+            isfinite(draws->log_likelihood[i])
+                ? draws->log_prior[i] + beta * draws->log_likelihood[i] - draws->log_intensity[i]
+                : -INFINITY;
     }
     return weights_normalise(draws->count, weights);
 }

@@ -85,7 +85,8 @@ static inline float share_out(float *terms) {
 /* Each component's sum of each monomial over the points that it is responsible for. */
 typedef double Moments[COMPONENTS][MAX_MONOMIALS];
 
-VECTORISED static void add_moments(const Mixture *mixture, const float *monomials, Moments moments) {
+VECTORISED static void add_moments(const Mixture *mixture, const float *monomials,
+                                   Moments moments) {
     const int width = monomial_count(mixture->whole.dimension);
     float shares[CHUNK][COMPONENTS];
     matrix_multiply(CHUNK, width, COMPONENTS, (MatrixView){monomials, width, 1},
@@ -135,7 +136,7 @@ static void update_components(Mixture *mixture, Moments moments, double pull) {
             }
         }
         ellipsoid_set(&mixture->components[k], dimension, mean,
-                      (const double(*)[MAX_DIMENSION])covariance);
+                      (const double (*)[MAX_DIMENSION])covariance);
         mixture->shares[k] = (moments[k][0] + PULL) / (FIT_POINTS + mixture->count * PULL);
         expand_component(mixture, k);
     }
@@ -165,7 +166,7 @@ VECTORISED static void start_components(Mixture *mixture, const float *monomials
             }
         }
         ellipsoid_set(&mixture->components[k], dimension, mean,
-                      (const double(*)[MAX_DIMENSION])covariance);
+                      (const double (*)[MAX_DIMENSION])covariance);
         mixture->shares[k] = 1.0 / mixture->count;
         expand_component(mixture, k);
         double total = 0;
@@ -180,13 +181,13 @@ VECTORISED static void start_components(Mixture *mixture, const float *monomials
     }
 }
 
-void mixture_fit(Mixture *mixture, int dimension, int count, const Position *positions,
+void mixture_fit(Mixture *mixture, const Space *space, int count, const Position *positions,
                  const double *weights, Random *random) {
     memset(mixture, 0, sizeof *mixture);
-    ellipsoid_fit(&mixture->whole, dimension, count, positions, weights);
+    ellipsoid_fit(&mixture->whole, space, count, positions, weights);
     int chosen[FIT_POINTS];
     weights_resample(count, weights, random, FIT_POINTS, chosen);
-    const long width = monomial_count(dimension);
+    const long width = monomial_count(space->dimension);
     float *monomials = floats_create(FIT_POINTS * width);
     for (int n = 0; n < FIT_POINTS; n++) {
         fill_monomials(&mixture->whole, &positions[chosen[n]], monomials + n * width);
@@ -208,9 +209,10 @@ void mixture_fit(Mixture *mixture, int dimension, int count, const Position *pos
     g_aligned_free(monomials);
 }
 
-void mixture_draw(const Mixture *mixture, Random *random, Position *position) {
+bool mixture_draw(const Mixture *mixture, Random *random, Position *position) {
     int k = 0;
-    for (double rest = random_uniform(random); k + 1 < mixture->count && rest > mixture->shares[k]; k++) {
+    for (double rest = random_uniform(random); k + 1 < mixture->count && rest > mixture->shares[k];
+         k++) {
         rest -= mixture->shares[k];
     }
     double product = 1;
@@ -224,7 +226,7 @@ void mixture_draw(const Mixture *mixture, Random *random, Position *position) {
         own[i] = stretch * random_normal(random);
     }
     ellipsoid_from_ball(&mixture->components[k], own, ball);
-    ellipsoid_from_ball(&mixture->whole, ball, position->at);
+    return ellipsoid_from_ball(&mixture->whole, ball, position->at);
 }
 
 VECTORISED void mixture_log_density(const Mixture *mixture, int count, const Position *positions,
@@ -245,7 +247,8 @@ VECTORISED void mixture_log_density(const Mixture *mixture, int count, const Pos
     for (int n = 0; n < count; n++) {
 #pragma omp simd
         for (int k = 0; k < COMPONENTS; k++) {
-            terms[n][k] = mixture->log_height[k] - power * logf(1 + larger(terms[n][k], 0) / FREEDOM);
+            terms[n][k] =
+                mixture->log_height[k] - power * logf(1 + larger(terms[n][k], 0) / FREEDOM);
         }
         log_density[n] = log_scale + share_out(terms[n]);
     }

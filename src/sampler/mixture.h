@@ -22,10 +22,11 @@ typedef struct {
 
 /* By expectation-maximisation, from a random start. The weights are normalised. The fewer their
  * effective number, the fewer the components. */
-void mixture_fit(Mixture *mixture, int dimension, int count, const Position *positions,
+void mixture_fit(Mixture *mixture, const Space *space, int count, const Position *positions,
                  const double *weights, Random *random);
 
-void mixture_draw(const Mixture *mixture, Random *random, Position *position);
+/* False for a draw that falls outside a period, and is void. */
+bool mixture_draw(const Mixture *mixture, Random *random, Position *position);
 
 /* For at most CHUNK positions. */
 void mixture_log_density(const Mixture *mixture, int count, const Position *positions,

@@ -7,7 +7,10 @@
 #include "base/matrix.h"
 #include "base/vector.h"
 
-enum { PARAMETERS = sizeof(Perceptron) / sizeof(float), EXAMPLE_STEP = sizeof(Example) / sizeof(float) };
+enum {
+    PARAMETERS = sizeof(Perceptron) / sizeof(float),
+    EXAMPLE_STEP = sizeof(Example) / sizeof(float)
+};
 
 static const float LEARNING_RATE = 6e-3F;
 static const float MOMENTUM = 0.9F;
@@ -36,7 +39,8 @@ static void randomise(float *weights, int count, double scale, Random *random) {
 void perceptron_randomise(Perceptron *perceptron, Random *random) {
     memset(perceptron, 0, sizeof *perceptron);
     randomise((float *)perceptron->first, INPUTS * WIDTH, 1 / sqrt(INPUTS), random);
-    randomise((float *)perceptron->inner, (HIDDEN_LAYERS - 1) * WIDTH * WIDTH, 1 / sqrt(WIDTH), random);
+    randomise((float *)perceptron->inner, (HIDDEN_LAYERS - 1) * WIDTH * WIDTH, 1 / sqrt(WIDTH),
+              random);
     randomise(perceptron->last, WIDTH, 1 / sqrt(WIDTH), random);
 }
 
@@ -60,7 +64,8 @@ static inline void forward(const Perceptron *perceptron, int input_count, int co
                         layer ? perceptron->inner[layer - 1][0] : perceptron->first[0],
                         activity->values[layer][0]);
         for (int n = 0; n < count; n++) {
-            activate(perceptron->biases[layer], activity->values[layer][n], activity->slopes[layer][n]);
+            activate(perceptron->biases[layer], activity->values[layer][n],
+                     activity->slopes[layer][n]);
         }
         left = (MatrixView){activity->values[layer][0], WIDTH, 1};
     }
@@ -152,7 +157,8 @@ VECTORISED void perceptron_train(Perceptron *perceptron, int input_count, const 
         }
         find_gradient(perceptron, input_count, chunk, training);
         descend(perceptron, training,
-                LEARNING_RATE * smaller((float)step / warm_up_steps, 1 - (float)step / (float)steps));
+                LEARNING_RATE *
+                    smaller((float)step / warm_up_steps, 1 - (float)step / (float)steps));
     }
     g_aligned_free(training);
 }

@@ -57,8 +57,8 @@ static void draw_chunk(const Proposal *proposal, const Space *space, Random *ran
         *position = (Position){0};
         if (!proposal->adapted || random_uniform(random) < PRIOR_SHARE) {
             space->draw(space->context, random, position);
-        } else {
-            mixture_draw(&proposal->mixture, random, position);
+        } else if (!mixture_draw(&proposal->mixture, random, position)) {
+            continue;
         }
         chunk->log_prior[chunk->count] = space->log_density(space->context, position);
         chunk->count += isfinite(chunk->log_prior[chunk->count]) != 0;
@@ -67,8 +67,7 @@ static void draw_chunk(const Proposal *proposal, const Space *space, Random *ran
 }
 
 static double log_aim(const Chunk *chunk, int n, int aim) {
-    return chunk->log_prior[n] + AIM_POWERS[aim] * chunk->guess[n] -
-           chunk->log_density[n];
+    return chunk->log_prior[n] + AIM_POWERS[aim] * chunk->guess[n] - chunk->log_density[n];
 }
 
 static double log_importance(const Proposal *proposal, const Chunk *chunk, int n) {
@@ -95,7 +94,8 @@ typedef struct {
 } Survey;
 
 /* Draws candidates, and sets the aims' offsets so that each aim has its share of the importance. */
-static Survey survey(Proposal *proposal, const Space *space, int spare, int threads, Random random) {
+static Survey survey(Proposal *proposal, const Space *space, int spare, int threads,
+                     Random random) {
     g_autofree Chunk *chunks = g_new(Chunk, SURVEY_CHUNKS);
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 8)
     for (int c = 0; c < SURVEY_CHUNKS; c++) {
@@ -167,8 +167,7 @@ static void refit_mixture(Proposal *proposal, const Space *space, const Lesson *
         made.positions[made.count] = draws->positions[n];
         made.weights[made.count++] = SHARE_OF_TRUE_DRAWS * lesson->weights[n];
     }
-    mixture_fit(&proposal->mixture, space->dimension, made.count, made.positions, made.weights,
-                &random);
+    mixture_fit(&proposal->mixture, space, made.count, made.positions, made.weights, &random);
     survey_free(&made);
 }
 
@@ -176,17 +175,18 @@ void proposal_adapt(Proposal *proposal, const Space *space, const Lesson *lesson
     const Draws *draws = lesson->draws;
     surrogate_learn(&proposal->surrogate, space, lesson, random_branch(random, MIXTURE_PASSES + 1));
     if (!proposal->adapted) {
-        mixture_fit(&proposal->mixture, space->dimension, draws->count, draws->positions,
-                    lesson->weights, &random);
+        mixture_fit(&proposal->mixture, space, draws->count, draws->positions, lesson->weights,
+                    &random);
         proposal->adapted = true;
     }
     for (int pass = 0; pass < MIXTURE_PASSES; pass++) {
         refit_mixture(proposal, space, lesson, random_branch(random, pass));
     }
-    Survey made = survey(proposal, space, 0, lesson->threads, random_branch(random, MIXTURE_PASSES));
+    Survey made =
+        survey(proposal, space, 0, lesson->threads, random_branch(random, MIXTURE_PASSES));
     set_screen(proposal, &made);
     survey_free(&made);
-    scouts_fit(&proposal->scouts, draws, lesson->beta, &proposal->surrogate.ellipsoid, &random);
+    scouts_fit(&proposal->scouts, space, lesson, &random);
 }
 
 Position *proposal_draw(Proposal *proposal, const Space *space, int wanted, int threads,

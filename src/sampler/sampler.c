@@ -8,10 +8,16 @@
 #include "sampler/proposal.h"
 #include "sampler/weights.h"
 
-enum { FIRST_ROUND = 2500, TEMPERING_ROUND = 1200, LEAST_ROUND = 800, LARGEST_EARLY_ROUND = 2500 };
+enum {
+    FIRST_ROUND = 4000,
+    TEMPERING_ROUND = 2000,
+    GUIDED_ROUND = 1400,
+    LEAST_ROUND = 800,
+    LARGEST_EARLY_ROUND = 2500
+};
 /* Beta rises as far as leaves this many effective samples, and at most by this factor. */
-static const double TEMPERING_EFFECTIVE_COUNT = 120;
-static const double FASTEST_COOLING = 2;
+static const double TEMPERING_EFFECTIVE_COUNT = 200;
+static const double FASTEST_COOLING = 1.8;
 /* Hotter than this, two waveform models' posteriors overlap widely. */
 static const double GUIDED_START_BETA = 0.2;
 enum { TRAINING_STEPS = 1500 };
@@ -133,7 +139,7 @@ static int round_size(const Sampler *sampler, const Proposal *proposal, double m
         return FIRST_ROUND;
     }
     if (sampler->cold_rounds == 0) {
-        return TEMPERING_ROUND;
+        return sampler->guide ? GUIDED_ROUND : TEMPERING_ROUND;
     }
     const double needed = more_effective / fmax(sampler->diagnosis.efficiency, 0.05);
     return (int)CLAMP(needed, LEAST_ROUND, MAX(LARGEST_EARLY_ROUND, sampler->draws.count / 4));
@@ -232,10 +238,9 @@ void sampler_round(Sampler *sampler, double more_effective) {
     Draws *draws = &sampler->draws;
     Proposal *proposal = next_proposal(sampler);
     int count = 0;
-    g_autofree Position *positions =
-        proposal_draw(proposal, space, round_size(sampler, proposal, more_effective),
-                      sampler->threads, stream(sampler, FOR_DRAWING, (int)sampler->proposals->len),
-                      &count);
+    g_autofree Position *positions = proposal_draw(
+        proposal, space, round_size(sampler, proposal, more_effective), sampler->threads,
+        stream(sampler, FOR_DRAWING, (int)sampler->proposals->len), &count);
     const int first = sampler->first_fresh = draws->count;
     draws_extend(draws, count, sampler->target.payload_size);
     for (int n = 0; n < count; n++) {

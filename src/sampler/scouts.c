@@ -21,25 +21,27 @@ static double remoteness(const Ellipsoid *ellipsoid, const Position *position) {
     return MIN(1 + squares / (ellipsoid->dimension + 1), MOST_REMOTENESS);
 }
 
-void scouts_fit(Scouts *scouts, const Draws *draws, double beta, const Ellipsoid *posterior,
-                Random *random) {
+void scouts_fit(Scouts *scouts, const Space *space, const Lesson *lesson, Random *random) {
+    const Draws *draws = lesson->draws;
+    Ellipsoid posterior;
+    ellipsoid_fit(&posterior, space, draws->count, draws->positions, lesson->weights);
     g_autofree double *weights = g_new(double, draws->count);
-    draws_weights(draws, BETA_SHARE * beta, weights);
+    draws_weights(draws, BETA_SHARE * lesson->beta, weights);
     for (int i = 0; i < draws->count; i++) {
-        weights[i] *= pow(remoteness(posterior, &draws->positions[i]), FAVOUR_POWER);
+        weights[i] *= pow(remoteness(&posterior, &draws->positions[i]), FAVOUR_POWER);
     }
     weights_flatten(draws->count, weights, LEAST_EFFECTIVE_POINTS);
-    mixture_fit(&scouts->mixture, posterior->dimension, draws->count, draws->positions, weights,
-                random);
+    mixture_fit(&scouts->mixture, space, draws->count, draws->positions, weights, random);
 }
 
 static bool try_one(const Scouts *scouts, const Space *space, Random *random, Position *position) {
     *position = (Position){0};
-    mixture_draw(&scouts->mixture, random, position);
-    return isfinite(space->log_density(space->context, position));
+    return mixture_draw(&scouts->mixture, random, position) &&
+           isfinite(space->log_density(space->context, position));
 }
 
-void scouts_draw(Scouts *scouts, const Space *space, int wanted, Random *random, GArray *positions) {
+void scouts_draw(Scouts *scouts, const Space *space, int wanted, Random *random,
+                 GArray *positions) {
     Position position;
     int allowed = 1;
     for (int i = 1; i < TRIAL_TRIES; i++) {

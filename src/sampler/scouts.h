@@ -6,16 +6,14 @@
 
 #include <glib.h>
 
-#include "sampler/draws.h"
-#include "sampler/mixture.h"
+#include "sampler/surrogate.h"
 
 typedef struct {
     Mixture mixture;
     int tries; /* of which those that the prior allows became draws */
 } Scouts;
 
-void scouts_fit(Scouts *scouts, const Draws *draws, double beta, const Ellipsoid *posterior,
-                Random *random);
+void scouts_fit(Scouts *scouts, const Space *space, const Lesson *lesson, Random *random);
 
 /* Appends about `wanted` positions. */
 void scouts_draw(Scouts *scouts, const Space *space, int wanted, Random *random, GArray *positions);

@@ -30,25 +30,48 @@ static double guess_of(double output) {
                      : output * OUTPUT_SCALE;
 }
 
-/* The first input marks the guide's draws. */
+/* The first input marks the guide's draws. Then come the coordinates that do not wrap round, the
+ * cosine and sine of those that do, and the hints. */
 static int input_count(const Space *space) {
-    return 1 + space->dimension + space->hint_count;
+    int count = 1 + space->dimension + space->hint_count;
+    for (int i = 0; i < space->dimension; i++) {
+        count += space->period[i] > 0;
+    }
+    return count;
+}
+
+/* Parts a position into its straight coordinates, whose number it returns, and the other inputs. */
+static inline int split(const Space *space, const Position *position, Position *straight,
+                        float *features) {
+    int count = 0;
+    for (int i = 0; i < space->dimension; i++) {
+        if (space->period[i] > 0) {
+            sincosf((float)(2 * M_PI * position->at[i] / space->period[i]), features, features + 1);
+            features += 2;
+        } else {
+            straight->at[count++] = position->at[i];
+        }
+    }
+    if (space->hint_count > 0) {
+        space->hints(space->context, position, features);
+    }
+    return count;
 }
 
 static inline void fill_inputs(const Surrogate *surrogate, const Space *space,
                                const Position *position, Example *example) {
     *example = (Example){0};
+    const int straight_count = surrogate->ellipsoid.dimension;
+    float *features = example->inputs + 1 + straight_count;
+    Position straight;
+    split(space, position, &straight, features);
     double ball[MAX_DIMENSION];
-    ellipsoid_to_ball(&surrogate->ellipsoid, position->at, ball);
-    for (int i = 0; i < space->dimension; i++) {
+    ellipsoid_to_ball(&surrogate->ellipsoid, straight.at, ball);
+    for (int i = 0; i < straight_count; i++) {
         example->inputs[1 + i] = (float)ball[i];
     }
-    float *hints = example->inputs + 1 + space->dimension;
-    if (space->hint_count > 0) {
-        space->hints(space->context, position, hints);
-    }
-    for (int i = 0; i < space->hint_count; i++) {
-        hints[i] = (hints[i] - surrogate->hint_mean[i]) * surrogate->hint_scale[i];
+    for (int i = 0; i < INPUTS - 1 - straight_count; i++) {
+        features[i] = (features[i] - surrogate->feature_mean[i]) * surrogate->feature_scale[i];
     }
 #pragma omp simd
     for (int i = 0; i < INPUTS; i++) {
@@ -57,20 +80,25 @@ static inline void fill_inputs(const Surrogate *surrogate, const Space *space,
     }
 }
 
-static void scale_hints(Surrogate *surrogate, const Space *space, const Lesson *lesson) {
-    double sums[MAX_HINTS] = {0};
-    double squares[MAX_HINTS] = {0};
-    for (int n = 0; n < lesson->draws->count && space->hint_count > 0; n++) {
-        float hints[MAX_HINTS];
-        space->hints(space->context, &lesson->draws->positions[n], hints);
-        for (int i = 0; i < space->hint_count; i++) {
-            sums[i] += lesson->weights[n] * hints[i];
-            squares[i] += lesson->weights[n] * hints[i] * hints[i];
+static void scale_inputs(Surrogate *surrogate, const Space *space, const Lesson *lesson) {
+    const Draws *draws = lesson->draws;
+    g_autofree Position *straight = g_new(Position, draws->count);
+    Space straight_space = {0};
+    double sums[INPUTS] = {0};
+    double squares[INPUTS] = {0};
+    for (int n = 0; n < draws->count; n++) {
+        float features[INPUTS] = {0};
+        straight_space.dimension = split(space, &draws->positions[n], &straight[n], features);
+        for (int i = 0; i < INPUTS; i++) {
+            sums[i] += lesson->weights[n] * features[i];
+            squares[i] += lesson->weights[n] * features[i] * features[i];
         }
     }
-    for (int i = 0; i < space->hint_count; i++) {
-        surrogate->hint_mean[i] = (float)sums[i];
-        surrogate->hint_scale[i] = (float)(1 / sqrt(fabs(squares[i] - sums[i] * sums[i]) + 1e-10));
+    ellipsoid_fit(&surrogate->ellipsoid, &straight_space, draws->count, straight, lesson->weights);
+    for (int i = 0; i < INPUTS; i++) {
+        surrogate->feature_mean[i] = (float)sums[i];
+        surrogate->feature_scale[i] =
+            (float)(1 / sqrt(fabs(squares[i] - sums[i] * sums[i]) + 1e-10));
     }
 }
 
@@ -110,9 +138,7 @@ void surrogate_start(Surrogate *surrogate, Random *random) {
 void surrogate_learn(Surrogate *surrogate, const Space *space, const Lesson *lesson,
                      Random random) {
     const Draws *draws = lesson->draws;
-    ellipsoid_fit(&surrogate->ellipsoid, space->dimension, draws->count, draws->positions,
-                  lesson->weights);
-    scale_hints(surrogate, space, lesson);
+    scale_inputs(surrogate, space, lesson);
     surrogate->beta = lesson->beta;
     surrogate->reference = draws_mean_log_likelihood(draws, lesson->weights);
     double best = -INFINITY;

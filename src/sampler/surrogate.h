@@ -10,8 +10,8 @@ enum { ENSEMBLE = 2 };
 
 typedef struct {
     Perceptron networks[ENSEMBLE];
-    Ellipsoid ellipsoid;
-    float hint_mean[MAX_HINTS], hint_scale[MAX_HINTS];
+    Ellipsoid ellipsoid; /* of the coordinates that do not wrap round */
+    float feature_mean[INPUTS], feature_scale[INPUTS];
     /* The guess is of beta (ln L - reference), and at most `ceiling`. */
     double beta, reference, ceiling;
 } Surrogate;

@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 
-enum { MAX_DIMENSION = 14, MAX_HINTS = 12 };
+enum { MAX_DIMENSION = 14 };
 
 typedef struct {
     double at[MAX_DIMENSION];
@@ -13,11 +13,14 @@ typedef struct {
 
 typedef struct {
     int dimension;
+    /* Zero for a coordinate that does not wrap round. One that does lies in [0, period). */
+    double period[MAX_DIMENSION];
     const void *context;
     void (*draw)(const void *context, Random *random, Position *position);
     /* The density that `draw` follows; minus infinity wherever a position is not allowed. */
     double (*log_density)(const void *context, const Position *position);
-    /* Functions of a position in which the likelihood may be simpler than in its coordinates. */
+    /* Functions of a position in which the likelihood may be simpler than in its coordinates.
+     * There are at most 12, and at most 5 periodic coordinates. */
     int hint_count;
     void (*hints)(const void *context, const Position *position, float *hints);
 } Space;
