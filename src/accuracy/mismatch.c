@@ -98,7 +98,7 @@ static bool summarise(const Mismatcher *self, const double *values, int count, M
 bool mismatch_averaged(Mismatcher *mismatcher, const Binary *binary, Mismatch *mismatch,
                        ChorusError *error) {
     /* A simulation cannot be turned. */
-    const bool is_fixed = mismatcher->reference->settings.simulation_file;
+    const bool is_fixed = mismatcher->reference->settings.simulation != NULL;
     const double *s1 = binary->spin_1;
     const double *spin = hypot(s1[0], s1[1]) > 1e-12 ? s1 : binary->spin_2;
     const Binary turned = binary_turned(binary, is_fixed ? 0 : -atan2(spin[1], spin[0]));

@@ -63,11 +63,6 @@ static void apply(const Transform *transform, int rows, int inner, int columns, 
     matrix_multiply(padded_to_row_group(rows), inner, columns, left, from, to);
 }
 
-bool binary_is_aligned(const Binary *binary) {
-    return hypot(binary->spin_1[0], binary->spin_1[1]) < NEGLIGIBLE &&
-           hypot(binary->spin_2[0], binary->spin_2[1]) < NEGLIGIBLE;
-}
-
 Binary binary_turned(const Binary *binary, double angle) {
     Binary turned = *binary;
     double *spins[] = {turned.spin_1, turned.spin_2};

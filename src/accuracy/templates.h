@@ -32,8 +32,6 @@ typedef struct {
 /* The value of each term of a Fourier series, and its first two derivatives. */
 void fourier_terms(double angle, int count, float terms[3][GRAM_ROWS]);
 
-bool binary_is_aligned(const Binary *binary);
-
 /* With its in-plane spins turned about the orbit's axis. */
 Binary binary_turned(const Binary *binary, double angle);
 

@@ -34,3 +34,9 @@ bool binary_is_physical(const Binary *binary) {
            vector3_length(vector3_load(binary->spin_1)) <= 1 &&
            vector3_length(vector3_load(binary->spin_2)) <= 1;
 }
+
+bool binary_is_aligned(const Binary *binary) {
+    const double rounding = 1e-12; /* a tilt of pi, as a double, leaves a little in the plane */
+    return hypot(binary->spin_1[0], binary->spin_1[1]) < rounding &&
+           hypot(binary->spin_2[0], binary->spin_2[1]) < rounding;
+}

@@ -28,3 +28,6 @@ void binary_from_parameters(const Parameters *parameters, double reference_frequ
 
 /* Whether the masses are finite and positive, and the spins within the Kerr bound. */
 bool binary_is_physical(const Binary *binary);
+
+/* Whether both spins lie along the orbit's axis, but for rounding. */
+bool binary_is_aligned(const Binary *binary);

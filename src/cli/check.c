@@ -4,6 +4,7 @@
 #include "io/analysis_load.h"
 #include "io/text.h"
 #include "likelihood/plain.h"
+#include "model/simulation/simulation.h"
 
 static void describe_model(const char *role, const ModelSettings *model) {
     printf("# %s: %s from %g Hz", role, model->name, model->start_frequency_hz);
@@ -14,6 +15,20 @@ static void describe_model(const char *role, const ModelSettings *model) {
         printf("%s (%d,%d)", i == 0 ? ", modes" : "", model->modes[i].l, model->modes[i].m);
     }
     putchar('\n');
+}
+
+static void describe_simulation(const ModelSettings *model, const Parameters *injection) {
+    const Simulation *simulation = model->simulation;
+    const double total_mass = injection->mass_1 + injection->mass_2;
+    printf("# Simulation: %s, with %d modes, from %.3f Hz; its spins are those at %s\n",
+           simulation->name, simulation->mode_count, simulation->lowest_frequency / total_mass,
+           simulation->dynamics ? "the reference frequency" : "its start");
+    const Point point = point_from_parameters(injection, model->reference_frequency_hz, NULL);
+    const Quantity shown[] = {TOTAL_MASS, MASS_RATIO, CHI_EFF, CHI_P,   IOTA,   SPIN_1X,
+                              SPIN_1Y,    SPIN_1Z,    SPIN_2X, SPIN_2Y, SPIN_2Z};
+    for (size_t i = 0; i < G_N_ELEMENTS(shown); i++) {
+        printf("#   %s = %.6g\n", quantity_name(shown[i]), point.value[shown[i]]);
+    }
 }
 
 static void describe(const Job *job, bool has_data) {
@@ -35,6 +50,9 @@ static void describe(const Job *job, bool has_data) {
     for (Quantity i = 0; has_data && analysis->has_injection && (int)i < PARAMETER_COUNT; i++) {
         printf("#   %s = %s\n", quantity_name(i),
                decimal(quantity_value(i, &analysis->injection)).digits);
+    }
+    if (job->injected_simulation) {
+        describe_simulation(&job->injection_model, &analysis->injection);
     }
 }
 

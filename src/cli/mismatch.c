@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "io/data/noise_file.h"
+#include "io/data/simulation_file.h"
 #include "io/journal.h"
 #include "io/table.h"
 
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     MismatchSettings settings;
     NoiseCurve noise;
+    Simulation *simulation; /* or NULL */
     const char *noise_name, *reference_name;
     bool aligned;
     int threads;
@@ -32,6 +34,7 @@ typedef struct {
 
 static void task_clear(Task *task) {
     noise_curve_clear(&task->noise);
+    simulation_free(task->simulation);
     table_free(task->table);
     g_clear_pointer(&task->journal, journal_close);
     g_free(task->rows);
@@ -65,11 +68,12 @@ static bool read_models(Options options, Task *task, ChorusError *error) {
     }
     settings->reference = *model;
     const bool is_file = strpbrk(task->reference_name, "./");
-    settings->reference.simulation_file = is_file ? task->reference_name : NULL;
-    g_strlcpy(settings->reference.name, is_file ? "NR_hdf5" : task->reference_name,
+    g_strlcpy(settings->reference.name, is_file ? SIMULATION_MODEL_NAME : task->reference_name,
               sizeof model->name);
     g_strlcpy(model->name, name, sizeof model->name);
-    return true;
+    task->simulation = is_file ? simulation_read(task->reference_name, error) : NULL;
+    settings->reference.simulation = task->simulation;
+    return !is_file || task->simulation;
 }
 
 static bool read_noise(Options options, Task *task, ChorusError *error) {
@@ -87,9 +91,10 @@ static bool read_rows(const char *path, Task *task, ChorusError *error) {
     const ModelSettings *model = &task->settings.model;
     task->table = table_read(path, error);
     g_autofree Parameters *points =
-        task->table ? table_parameters(task->table, task->aligned ? PART_INCLINATION : PART_SPINS,
-                                       model->reference_frequency_hz, NULL, error)
-                    : NULL;
+        task->table
+            ? table_parameters_for(task->table, task->aligned ? PART_INCLINATION : PART_SPINS,
+                                   &task->settings.reference, NULL, error)
+            : NULL;
     if (!points) {
         return false;
     }

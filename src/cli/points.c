@@ -11,9 +11,8 @@ static bool read_points(const char *path, Part last_needed, Points *points, Chor
     points->count = table_row_count(points->table);
     Cosmology *cosmology = cosmology_named(config_text(points->job->config, "cosmology"), error);
     if (cosmology) {
-        points->parameters =
-            table_parameters(points->table, last_needed,
-                             points->job->analysis.reference_frequency_hz, cosmology, error);
+        points->parameters = table_parameters_for(
+            points->table, last_needed, &points->job->analysis.models[0], cosmology, error);
     }
     cosmology_free(cosmology);
     return points->parameters != NULL;

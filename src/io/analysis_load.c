@@ -7,11 +7,16 @@
 #include "io/config/injected.h"
 #include "io/config/models.h"
 #include "io/config/priors.h"
+#include "model/simulation/simulation.h"
+#include "model/simulation/waveform.h"
 
 enum { MAX_THREADS = 1024, MAX_EFFECTIVE_SAMPLES = 1000000, MAX_DRAWN_SEED = 1000000000 };
 
 /* bilby rounds an injection's duration to a tenth of a second before it compares. */
 static const double INJECTION_SLACK_S = 0.05;
+
+/* Roughly, how far the frequency of a simulation rises during its taper. */
+static const double TAPER_END_FACTOR = 1.1;
 
 static bool wants(LoadParts parts, LoadParts part) {
     return ((unsigned)parts & (unsigned)part) == (unsigned)part;
@@ -65,18 +70,60 @@ static bool read_run_settings(Job *job, ChorusError *error) {
                       &job->analysis.effective_samples, error);
 }
 
-static bool read_models(Job *job, const Segment *segment, bool open_files, ChorusError *error) {
+static bool read_models(Job *job, const Segment *segment, LoadParts parts, ChorusError *error) {
+    static const char KEY[] = "waveform-approximant";
     Analysis *analysis = &job->analysis;
     if (!models_read(job->config, segment, analysis, error)) {
         return false;
     }
     for (int i = 0; i < analysis->model_count; i++) {
+        ModelSettings *model = &analysis->models[i];
+        if (model_is_simulation(model) &&
+            (wants(parts, CHECK_SETTINGS) || analysis->model_count > 1)) {
+            return config_refuse(job->config, KEY, error,
+                                 "%s has one mass ratio and one pair of spins, so it can be "
+                                 "injected but cannot analyse",
+                                 model->name);
+        }
         bool aligned = false;
-        if (!model_check(&analysis->models[i], open_files, &aligned, error)) {
-            return config_blame(job->config, "waveform-approximant", error);
+        if (!simulation_load(job->config, false, true, model, &job->simulation, error)) {
+            return false;
+        }
+        if (!model_check(model, true, &aligned, error)) {
+            return config_blame(job->config, KEY, error);
         }
     }
     return true;
+}
+
+static void note_taper_in_band(const Job *job, const Segment *segment) {
+    const double start_hz = job->injection_model.start_frequency_hz;
+    for (int i = 0; job->injected_simulation && i < job->analysis.network.count; i++) {
+        if (segment->bands[i].minimum_hz < TAPER_END_FACTOR * start_hz) {
+            config_note(job->config,
+                        "the simulation is tapered for about a cycle from %g Hz, inside the band. "
+                        "To avoid that, give minimum-frequency a lower `waveform` entry",
+                        start_hz);
+            return;
+        }
+    }
+}
+
+/* Without dynamics, a simulation's spins cannot be carried to the reference frequency. */
+static void note_initial_spins(const Job *job) {
+    const Simulation *simulation = job->injected_simulation;
+    const Parameters *injection = &job->analysis.injection;
+    if (!simulation || simulation->dynamics) {
+        return;
+    }
+    const double start_hz = simulation->lowest_frequency / (injection->mass_1 + injection->mass_2);
+    if (quantity_value(CHI_P, injection) > SPIN_TOLERANCE &&
+        fabs(start_hz / job->analysis.reference_frequency_hz - 1) > 0.01) {
+        config_note(job->config,
+                    "%s gives its spins only at its start, %.2f Hz. Their directions and the "
+                    "inclination are recorded as they are there, but the posterior's are at %g Hz",
+                    simulation->name, start_hz, job->analysis.reference_frequency_hz);
+    }
 }
 
 static bool check_injection(const Job *job, const Segment *segment, bool aligned,
@@ -97,7 +144,8 @@ static bool read_injection(Job *job, const Segment *segment, bool open_files, Ch
     Analysis *analysis = &job->analysis;
     ModelSettings *model = &job->injection_model;
     bool aligned = false;
-    if (!injection_model_read(config, segment, analysis, model, error)) {
+    if (!injection_model_read(config, segment, analysis, model, error) ||
+        !simulation_load(config, true, open_files, model, &job->injected_simulation, error)) {
         return false;
     }
     if (!model_check(model, open_files, &aligned, error)) {
@@ -109,12 +157,16 @@ static bool read_injection(Job *job, const Segment *segment, bool open_files, Ch
                     "are at %g Hz",
                     model->reference_frequency_hz, analysis->reference_frequency_hz);
     }
-    if (!open_files && config_has(config, "injection-file")) {
+    if (!open_files && (config_has(config, "injection-file") || model_is_simulation(model))) {
         return true;
     }
-    return injection_read(config, segment, model, &analysis->injection, error) &&
-           (check_injection(job, segment, aligned, error) ||
-            config_blame(config, injection_key(config), error));
+    if (!injection_read(config, segment, model, &analysis->injection, error)) {
+        return false;
+    }
+    note_taper_in_band(job, segment);
+    note_initial_spins(job);
+    return check_injection(job, segment, aligned, error) ||
+           config_blame(config, injection_key(config), error);
 }
 
 static bool load_strain(Job *job, const Segment *segment, ChorusError *error) {
@@ -142,8 +194,7 @@ static bool load(Job *job, LoadParts parts, ChorusError *error) {
     Analysis *analysis = &job->analysis;
     Segment segment = {0};
     if (!segment_read(config, &segment, &analysis->network, error) ||
-        !read_run_settings(job, error) ||
-        !read_models(job, &segment, wants(parts, LOAD_DATA), error)) {
+        !read_run_settings(job, error) || !read_models(job, &segment, parts, error)) {
         return false;
     }
     job->trigger_time = segment.trigger_time;
@@ -182,6 +233,8 @@ void job_free(Job *job) {
         network_clear(&job->analysis.network);
         prior_free(job->analysis.prior);
         model_prior_free(job->analysis.model_prior);
+        simulation_free(job->simulation);
+        simulation_free(job->injected_simulation);
         config_free(job->config);
         g_free(job->settings);
         g_free(job);

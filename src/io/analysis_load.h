@@ -26,10 +26,11 @@ typedef struct {
     bool overwrite_outdir;
     double trigger_time; /* GPS */
     double sampling_frequency_hz;
-    ModelSettings injection_model; /* if the analysis has an injection */
-    char *settings;                /* as understood: a configuration for the same analysis */
-    GString *notes;                /* lines that the user should see; often none */
-    Config *config;                /* owns the strings */
+    ModelSettings injection_model;                /* if the analysis has an injection */
+    Simulation *simulation, *injected_simulation; /* what those models borrow, or NULL */
+    char *settings; /* as understood: a configuration for the same analysis */
+    GString *notes; /* lines that the user should see; often none */
+    Config *config; /* owns the strings */
 } Job;
 
 /* `overrides` take the place of the file's keys. */

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "binary/quantity.h"
+#include "model/model.h"
 
 typedef struct Table Table;
 
@@ -51,6 +52,10 @@ bool table_write(const Table *table, FILE *stream, ChorusError *error);
 Parameters *table_parameters(Table *table, Part last_needed, double reference_frequency_hz,
                              const Cosmology *cosmology, ChorusError *error);
 
-/* The same, but parameters that do not follow are left NaN, and none has to. */
+/* The same at a model's reference frequency. A simulation supplies the mass ratio and the spins. */
+Parameters *table_parameters_for(Table *table, Part last_needed, const ModelSettings *model,
+                                 const Cosmology *cosmology, ChorusError *error);
+
+/* As table_parameters(), but parameters that do not follow are left NaN, and none has to. */
 Parameters *table_known_parameters(Table *table, double reference_frequency_hz,
                                    const Cosmology *cosmology, ChorusError *error);

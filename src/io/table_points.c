@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "model/simulation/parameters.h"
+
 /* Values printed with a few digits may lie this far beyond a bound, as pi does in 3.1416. */
 static const double ROUNDING = 1e-3;
 
@@ -94,6 +96,7 @@ typedef struct {
     const Part *last_needed; /* NULL when nothing is */
     double reference_frequency_hz;
     const Cosmology *cosmology;
+    const ModelSettings *simulated; /* or NULL */
 } Reading;
 
 static bool read_row(const Reading *reading, int row, Parameters *parameters, ChorusError *error) {
@@ -107,6 +110,11 @@ static bool read_row(const Reading *reading, int row, Parameters *parameters, Ch
         }
     }
     point_locate(&point, reading->cosmology);
+    if (reading->simulated) {
+        return simulation_parameters(reading->simulated, &point, *reading->last_needed, parameters,
+                                     error) &&
+               check_parameters(parameters, *reading->last_needed, error);
+    }
     if (reading->last_needed) {
         choose_view(&point, *reading->last_needed);
     }
@@ -116,7 +124,9 @@ static bool read_row(const Reading *reading, int row, Parameters *parameters, Ch
 
 static Parameters *read_rows(Table *table, Reading *reading, ChorusError *error) {
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-        if (is_useful(table, quantity) &&
+        /* Whatever a table says about a simulation is checked against it. */
+        const bool is_checked = reading->simulated && table_has(table, quantity_name(quantity));
+        if ((is_checked || is_useful(table, quantity)) &&
             !(reading->columns[quantity] = table_numbers(table, quantity_name(quantity), error))) {
             return NULL;
         }
@@ -136,11 +146,21 @@ static Parameters *read_rows(Table *table, Reading *reading, ChorusError *error)
 
 Parameters *table_parameters(Table *table, Part last_needed, double reference_frequency_hz,
                              const Cosmology *cosmology, ChorusError *error) {
-    return read_rows(table, &(Reading){{0}, &last_needed, reference_frequency_hz, cosmology},
+    return read_rows(table, &(Reading){{0}, &last_needed, reference_frequency_hz, cosmology, NULL},
                      error);
+}
+
+Parameters *table_parameters_for(Table *table, Part last_needed, const ModelSettings *model,
+                                 const Cosmology *cosmology, ChorusError *error) {
+    Reading reading = {{0},
+                       &last_needed,
+                       model->reference_frequency_hz,
+                       cosmology,
+                       model->simulation ? model : NULL};
+    return read_rows(table, &reading, error);
 }
 
 Parameters *table_known_parameters(Table *table, double reference_frequency_hz,
                                    const Cosmology *cosmology, ChorusError *error) {
-    return read_rows(table, &(Reading){{0}, NULL, reference_frequency_hz, cosmology}, error);
+    return read_rows(table, &(Reading){{0}, NULL, reference_frequency_hz, cosmology, NULL}, error);
 }

@@ -35,11 +35,14 @@ static bool is_time_domain(const Workspace *workspace) {
     return !XLALSimInspiralImplementedFDApproximants(workspace->entry.approximant);
 }
 
-static double nyquist_hz(const Workspace *workspace) {
-    const Binary *binary = &workspace->binary;
+double ringdown_nyquist_hz(const Binary *binary) {
     const double ringdown_hz =
         HIGHEST_RINGDOWN / ((binary->mass_1_msun + binary->mass_2_msun) * LAL_MTSUN_SI);
-    return fmax(exp2(ceil(log2(ringdown_hz))), fmax(LEAST_NYQUIST_HZ, workspace->entry.nyquist_hz));
+    return fmax(exp2(ceil(log2(ringdown_hz))), LEAST_NYQUIST_HZ);
+}
+
+static double nyquist_hz(const Workspace *workspace) {
+    return fmax(ringdown_nyquist_hz(&workspace->binary), workspace->entry.nyquist_hz);
 }
 
 static int call_on_grid(const Workspace *workspace, View view, Strain strain) {

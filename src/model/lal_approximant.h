@@ -4,3 +4,6 @@
 #include "model/model.h"
 
 extern const ModelKind LAL_ALIGNED, LAL_PRECESSING;
+
+/* Half the rate at which a time-domain model is sampled. It does not depend on the band. */
+double ringdown_nyquist_hz(const Binary *binary);

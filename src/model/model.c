@@ -9,16 +9,20 @@
 #include "model/phenomt/phenomt.h"
 #include "model/phenomx/phenomx.h"
 #include "model/seobnr/seobnr.h"
+#include "model/simulation/simulation.h"
+#include "model/simulation/waveform.h"
 
 static const ModelKind *const KINDS[] = {
     /* One a line, with LAL's last: it serves whatever ours leave. */
     &PHENOM_X_ALIGNED, &PHENOM_X_PRECESSING, &PHENOM_TPHM,    &PHENOM_THM,
     &SEOBNR_V5_PHM,    &LAL_ALIGNED,         &LAL_PRECESSING, NULL, /* ends the list */
+    &SIMULATED,        &LAL_ALIGNED,         &LAL_PRECESSING, NULL, /* ends the list */
 };
 
 static void refuse_name(const char *name, ChorusError *error) {
     Suggestion suggestion = {.typed = name};
     lal_offer_names(&suggestion);
+    suggestion_offer(&suggestion, SIMULATION_MODEL_NAME);
     suggestion_offer(&suggestion, "SEOBNRv5PHM");
     bad_input(error, "unknown model of merging black holes, %s; the nearest known one is %s", name,
               suggestion.nearest);
@@ -64,4 +68,13 @@ double model_argument(const ModelSettings *settings, const char *name, double ot
         }
     }
     return otherwise;
+}
+
+bool model_takes_mode(const ModelSettings *settings, Mode mode) {
+    for (int i = 0; i < settings->mode_count; i++) {
+        if (settings->modes[i].l == mode.l && settings->modes[i].m == mode.m) {
+            return true;
+        }
+    }
+    return settings->mode_count == 0;
 }

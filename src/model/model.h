@@ -17,6 +17,8 @@ typedef struct {
     int l, m;
 } Mode;
 
+typedef struct Simulation Simulation;
+
 /* What a configuration says about one model. */
 typedef struct {
     char name[64];
@@ -28,12 +30,13 @@ typedef struct {
     ModelArgument arguments[MAX_MODEL_ARGUMENTS];
     int mode_count; /* 0 for the model's own choice */
     Mode modes[MAX_LISTED_MODES];
-    const char *simulation_file; /* for NR_hdf5 */
+    const Simulation *simulation; /* for NR_hdf5; borrowed */
 } ModelSettings;
 
 /* A workspace serves one thread. Workspaces are made one at a time, and used side by side. */
 typedef struct {
-    /* Whether this is the implementation of those settings. The first in the list that is, serves. */
+    /* Whether this is the implementation of those settings. The first in the list that is, serves.
+     */
     bool (*serves)(const ModelSettings *settings);
     /* Refuses by name an argument or a mode that it cannot honour. */
     void *(*create)(const ModelSettings *settings, ChorusError *error);
@@ -67,3 +70,6 @@ bool model_harmonics(Model *model, const Parameters *parameters, Frequencies fre
 
 /* The argument of that name, or `otherwise`. */
 double model_argument(const ModelSettings *settings, const char *name, double otherwise);
+
+/* Whether `mode-array` lists the mode, or is not set. */
+bool model_takes_mode(const ModelSettings *settings, Mode mode);

@@ -147,9 +147,7 @@ static bool convert_row(const Config *config, const Segment *segment, const Mode
     }
     Cosmology *cosmology = cosmology_named(config_text(config, "cosmology"), error);
     g_autofree Parameters *converted =
-        cosmology
-            ? table_parameters(row, PART_PLACE, model->reference_frequency_hz, cosmology, error)
-            : NULL;
+        cosmology ? table_parameters_for(row, PART_PLACE, model, cosmology, error) : NULL;
     cosmology_free(cosmology);
     if (!converted) {
         return false;

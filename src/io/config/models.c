@@ -3,6 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "io/data/simulation_file.h"
+#include "model/simulation/waveform.h"
+
+static const char SIMULATION_ENTRY[] = "numerical_relativity_file";
 static const char SHARED[] = "waveform-arguments-dict";
 static const char INJECTED[] = "injection-waveform-arguments";
 
@@ -71,7 +75,7 @@ static bool apply(const Key *key, const Literal *value, Scope scope, ModelSettin
     if (strcmp(name, "mode_array") == 0) {
         return read_modes(value, settings, error);
     }
-    if (key->kind != HONOURED || value_is_unset(value)) {
+    if (key->kind != HONOURED || value_is_unset(value) || strcmp(name, SIMULATION_ENTRY) == 0) {
         return true;
     }
     if (key->choices && is_read_by(key, settings->name)) {
@@ -81,8 +85,6 @@ static bool apply(const Key *key, const Literal *value, Scope scope, ModelSettin
         settings->start_frequency_hz = value_number(value);
     } else if (strcmp(name, "maximum_frequency") == 0) {
         settings->maximum_frequency_hz = value_number(value);
-    } else if (strcmp(name, "numerical_relativity_file") == 0) {
-        settings->simulation_file = value->text;
     } else if (scope == FOR_THIS_MODEL) {
         return bad_input(error, "it cannot be set for %s alone", settings->name);
     } else if (strcmp(name, "reference_frequency") == 0) {
@@ -139,7 +141,6 @@ static bool read_model(const Config *config, const Segment *segment, const char 
         .start_frequency_hz = segment->model_band.minimum_hz,
         .maximum_frequency_hz = segment->model_band.maximum_hz,
         .reference_frequency_hz = config_number(config, "reference-frequency"),
-        .simulation_file = config_text(config, "numerical-relativity-file"),
     };
     g_strlcpy(settings->name, name, sizeof settings->name);
     if (!read_modes(config_value(config, "mode-array"), settings, error)) {
@@ -203,9 +204,42 @@ bool injection_model_read(const Config *config, const Segment *segment, const An
            check_model_names(config, INJECTED, segment, error);
 }
 
+/* The file that a dictionary names for that model, or for all. NULL if it names none. */
+static const char *simulation_in(const Config *config, const char *key, const char *model) {
+    const Literal *for_model = config_entry(config, key, model);
+    const Literal *own = for_model ? literal_find(for_model, SIMULATION_ENTRY) : NULL;
+    const Literal *entry = value_is_unset(own) ? config_entry(config, key, SIMULATION_ENTRY) : own;
+    return entry ? entry->text : NULL;
+}
+
+bool simulation_load(const Config *config, bool is_injected, bool open_files,
+                     ModelSettings *settings, Simulation **simulation, ChorusError *error) {
+    if (!model_is_simulation(settings)) {
+        return true;
+    }
+    const char *key = INJECTED;
+    const char *path = is_injected ? simulation_in(config, key, settings->name) : NULL;
+    if (!path) {
+        key = SHARED;
+        path = simulation_in(config, key, settings->name);
+    }
+    if (!path) {
+        key = "numerical-relativity-file";
+        path = config_text(config, key);
+    }
+    if (!path) {
+        return config_refuse(config, key, error, "%s needs it", settings->name);
+    }
+    if (!open_files) {
+        return true;
+    }
+    settings->simulation = *simulation = simulation_read(path, error);
+    return *simulation || config_blame(config, key, error);
+}
+
 bool model_check(const ModelSettings *settings, bool open_files, bool *aligned_spins_only,
                  ChorusError *error) {
-    if (!open_files && strcmp(settings->name, "NR_hdf5") == 0) {
+    if (!open_files && model_is_simulation(settings)) {
         return true;
     }
     Model *model = model_create(settings, error);

@@ -1,24 +1,12 @@
 /* Strain in the HDF5 layouts of GWOSC and of gwpy. */
 #include <glib.h>
-#include <hdf5.h>
 #include <math.h>
 #include <string.h>
 
+#include "io/data/hdf5_file.h"
 #include "io/data/stretch.h"
 
 static const char GWOSC_STRAIN[] = "strain/Strain";
-
-/* NaN if there is none. */
-static double number_attribute(hid_t dataset, const char *name) {
-    const hid_t attribute = H5Aopen(dataset, name, H5P_DEFAULT);
-    const hid_t space = H5Aget_space(attribute);
-    double value = NAN;
-    const bool found = H5Sget_simple_extent_npoints(space) == 1 &&
-                       H5Aread(attribute, H5T_NATIVE_DOUBLE, &value) >= 0;
-    H5Sclose(space);
-    H5Aclose(attribute);
-    return found ? value : NAN;
-}
 
 /* The detector that a GWOSC file names, or NULL. Free with g_free(). */
 static char *gwosc_detector(hid_t file) {
@@ -88,8 +76,8 @@ static bool read_dataset(Stretch *stretch, hid_t file, const char *name, const c
                          const char *step_name, ChorusError *error) {
     const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT);
     const hid_t space = H5Dget_space(dataset);
-    const double start_time = number_attribute(dataset, start_name);
-    const double step_s = number_attribute(dataset, step_name);
+    const double start_time = hdf5_number(dataset, start_name);
+    const double step_s = hdf5_number(dataset, step_name);
     Share share = {0};
     const bool done = ((H5Sget_simple_extent_ndims(space) == 1 && !isnan(start_time + step_s)) ||
                        bad_input(error, "%s is not a series with attributes %s and %s", name,
@@ -117,13 +105,9 @@ static bool read_file(Stretch *stretch, hid_t file, ChorusError *error) {
 }
 
 bool stretch_read_hdf5(Stretch *stretch, const char *path, ChorusError *error) {
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* or HDF5 would print its own errors */
-    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    H5Pset_file_locking(access, false, true); /* archives are often on systems with no locks */
-    const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
-    H5Pclose(access);
+    const hid_t file = hdf5_open(path, error);
     if (file < 0) {
-        return bad_input(error, "it is not an HDF5 file, or it is cut short");
+        return false;
     }
     const bool done = read_file(stretch, file, error);
     H5Fclose(file);

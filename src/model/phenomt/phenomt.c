@@ -28,15 +28,6 @@ typedef struct {
     TimeDomain *domain;
 } PhenomT;
 
-static bool is_listed(const ModelSettings *settings, int l, int m) {
-    for (int i = 0; i < settings->mode_count; i++) {
-        if (settings->modes[i].l == l && settings->modes[i].m == m) {
-            return true;
-        }
-    }
-    return settings->mode_count == 0;
-}
-
 static bool is_available(Mode mode) {
     for (int i = 0; i < PHENOMT_MODE_COUNT; i++) {
         if (MODES[i].l == mode.l && MODES[i].m == abs(mode.m)) {
@@ -64,7 +55,7 @@ static bool reproduces(const ModelSettings *settings) {
     }
     for (int i = 0; i < settings->mode_count; i++) {
         const Mode mode = settings->modes[i];
-        if (!is_available(mode) || !is_listed(settings, mode.l, -mode.m)) {
+        if (!is_available(mode) || !model_takes_mode(settings, (Mode){mode.l, -mode.m})) {
             return false;
         }
     }
@@ -84,7 +75,7 @@ static void *create(const ModelSettings *settings, ChorusError *error) {
     PhenomT *model = g_new0(PhenomT, 1);
     model->settings = settings;
     for (int i = 0; i < PHENOMT_MODE_COUNT; i++) {
-        if (is_listed(settings, MODES[i].l, MODES[i].m)) {
+        if (model_takes_mode(settings, MODES[i])) {
             model->modes[model->mode_count++] = MODES[i];
         }
     }
@@ -112,14 +103,6 @@ static Binary heavier_first(const Binary *binary) {
         memcpy(sorted.spin_2, binary->spin_1, sizeof sorted.spin_2);
     }
     return sorted;
-}
-
-static bool is_in_range(const Binary *sorted) {
-    const double largest_spin = 1 + 1e-12; /* with room for rounding */
-    return sorted->mass_2_msun > 0 && isfinite(sorted->mass_1_msun) &&
-           sorted->mass_1_msun <= HIGHEST_MASS_RATIO * sorted->mass_2_msun &&
-           vector3_length(vector3_load(sorted->spin_1)) <= largest_spin &&
-           vector3_length(vector3_load(sorted->spin_2)) <= largest_spin;
 }
 
 static bool precesses(const Binary *binary) {
@@ -163,7 +146,8 @@ static bool solve(void *workspace, const Binary *given) {
     PhenomT *model = workspace;
     const ModelSettings *settings = model->settings;
     const Binary binary = heavier_first(given);
-    if (!is_in_range(&binary)) {
+    if (!binary_is_physical(&binary) ||
+        binary.mass_1_msun > HIGHEST_MASS_RATIO * binary.mass_2_msun) {
         return false;
     }
     SignalOutline outline = {.total_mass_msun = binary.mass_1_msun + binary.mass_2_msun,
@@ -194,8 +178,7 @@ static bool solve(void *workspace, const Binary *given) {
 }
 
 static bool solve_aligned(void *workspace, const Binary *binary) {
-    return binary->spin_1[0] == 0 && binary->spin_1[1] == 0 && binary->spin_2[0] == 0 &&
-           binary->spin_2[1] == 0 && solve(workspace, binary);
+    return binary_is_aligned(binary) && solve(workspace, binary);
 }
 
 static bool observe(void *workspace, View view, Frequencies frequencies, Harmonics *harmonics) {
