@@ -53,7 +53,7 @@ class Chorus:
         self.folder = folder
 
     def __call__(self, *words, status=0, stdin="", cwd=None, env=None, timeout=300):
-        """The finished process, which must exit with `status`."""
+        """The finished process, which must exit with `status`, or one of several."""
         done = subprocess.run(
             [self.path, *map(str, words)],
             input=stdin,
@@ -64,7 +64,7 @@ class Chorus:
             timeout=timeout,
             check=False,
         )
-        assert done.returncode == status, done.stderr
+        assert done.returncode in np.atleast_1d(status), done.stderr
         return done
 
     def table(self, *words, points=None, **options):

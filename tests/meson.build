@@ -1,6 +1,8 @@
 cmocka = dependency('cmocka', include_type: 'system')
 
 foreach name : [
+  'detector',
+  'literal',
   'ode',
   'spin_precession',
   'spline',

@@ -1,29 +1,36 @@
 #include "base/suggest.h"
 
 #include <glib.h>
+#include <stdbool.h>
 #include <string.h>
 
 /* Longer words are compared by their beginnings. */
 enum { MAX_LETTERS = 64 };
 
-/* Levenshtein's distance, one row of the table at a time. */
+static bool same(char first, char second) {
+    return g_ascii_tolower(first) == g_ascii_tolower(second);
+}
+
+/* The fewest letters to add, drop, change or swap with a neighbour (Damerau and Levenshtein). */
 static int edit_distance(const char *first, const char *second) {
     const int rows = (int)strnlen(first, MAX_LETTERS);
     const int columns = (int)strnlen(second, MAX_LETTERS);
-    int row[MAX_LETTERS + 1] = {0};
-    for (int j = 0; j <= columns; j++) {
-        row[j] = j;
-    }
-    for (int i = 0; i < rows; i++) {
-        int diagonal = row[0]++;
-        for (int j = 0; j < columns; j++) {
-            const int change = diagonal + (g_ascii_tolower(first[i]) != g_ascii_tolower(second[j]));
-            const int gap = MIN(row[j], row[j + 1]) + 1;
-            diagonal = row[j + 1];
-            row[j + 1] = MIN(change, gap);
+    int edits[MAX_LETTERS + 1][MAX_LETTERS + 1] = {0};
+    for (int i = 0; i <= rows; i++) {
+        for (int j = 0; j <= columns; j++) {
+            int fewest = i + j;
+            if (i > 0 && j > 0) {
+                fewest = MIN(MIN(edits[i - 1][j], edits[i][j - 1]) + 1,
+                             edits[i - 1][j - 1] + !same(first[i - 1], second[j - 1]));
+            }
+            if (i > 1 && j > 1 && same(first[i - 1], second[j - 2]) &&
+                same(first[i - 2], second[j - 1])) {
+                fewest = MIN(fewest, edits[i - 2][j - 2] + 1);
+            }
+            edits[i][j] = fewest;
         }
     }
-    return row[columns];
+    return edits[rows][columns];
 }
 
 void suggestion_offer(Suggestion *suggestion, const char *known) {

@@ -55,6 +55,18 @@ static bool refuse_option(const Command *command, const char *name, ChorusError 
                      suggestion.nearest);
 }
 
+/* A key that is True or False may stand alone, even before an operand. */
+static bool is_value_of(const OptionHelp *own, const Key *key, const char *word) {
+    if (!word || is_option(word)) {
+        return false;
+    }
+    if (own) {
+        return own->value != NULL;
+    }
+    const bool is_flag = key->type == FLAG_VALUE;
+    return !is_flag || (strcmp(word, "-") != 0 && !g_file_test(word, G_FILE_TEST_EXISTS));
+}
+
 /* Takes `--name=value`, `--name value` or a flag from the front of a list that ends with NULL. */
 static bool take_option(const Command *command, char ***words, Sorted *sorted, ChorusError *error) {
     const char *word = *(*words)++ + strlen("--");
@@ -64,16 +76,19 @@ static bool take_option(const Command *command, char ***words, Sorted *sorted, C
     if (!own && !command->takes_keys) {
         return refuse_option(command, option.name, error);
     }
-    const bool is_flag = own && !own->value;
-    if (*sign && is_flag) {
+    const Key *key = own ? NULL : key_find(CONFIGURATION_KEYS, option.name, error);
+    if (!own && !key) {
+        return error_within(error, "the command line");
+    }
+    if (*sign && own && !own->value) {
         return bad_input(error, "--%s takes no value", option.name);
     }
     if (*sign) {
         option.value = sign + 1;
-    } else if (!is_flag && **words && !is_option(**words)) {
+    } else if (is_value_of(own, key, **words)) {
         option.value = *(*words)++;
-    } else if (own && !is_flag) {
-        return bad_input(error, "--%s needs a value: %s", own->name, own->value);
+    } else if (own ? own->value != NULL : key->kind == HONOURED && key->type != FLAG_VALUE) {
+        return bad_input(error, "--%s needs a value", option.name);
     }
     g_array_append_val(own ? sorted->options : sorted->keys, option);
     return true;

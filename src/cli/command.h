@@ -32,3 +32,15 @@ typedef struct {
 
 /* Runs it, or prints its help. `words` follow its name, and end with NULL. */
 bool command_run(const Command *command, char **words, ChorusError *error);
+
+/* Each command's file defines its entry. */
+extern const Command CHECK_COMMAND;
+extern const Command KEYS_COMMAND;
+extern const Command LOGLIKE_COMMAND;
+extern const Command PLACE_COMMAND;
+extern const Command SNR_COMMAND;
+extern const Command WAVEFORM_COMMAND;
+extern const Command WEIGHTS_COMMAND;
+extern const Command GRID_COMMAND;
+extern const Command MISMATCH_COMMAND;
+extern const Command FIT_COMMAND;

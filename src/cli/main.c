@@ -7,18 +7,6 @@
 #include "base/suggest.h"
 #include "cli/command.h"
 
-/* Each command's file defines its entry. */
-extern const Command CHECK_COMMAND;
-extern const Command KEYS_COMMAND;
-extern const Command LOGLIKE_COMMAND;
-extern const Command PLACE_COMMAND;
-extern const Command SNR_COMMAND;
-extern const Command WAVEFORM_COMMAND;
-extern const Command WEIGHTS_COMMAND;
-extern const Command GRID_COMMAND;
-extern const Command MISMATCH_COMMAND;
-extern const Command FIT_COMMAND;
-
 /* clang-format off */
 static const Command *const COMMANDS[] = {
     &CHECK_COMMAND,

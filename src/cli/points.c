@@ -22,13 +22,15 @@ static bool create_models(Points *points, ChorusError *error) {
     const Analysis *analysis = &points->job->analysis;
     points->threads = CLAMP(points->count, 1, analysis->threads);
     points->models = g_new0(Model *, points->threads);
+    bool aligned = false;
     for (int i = 0; i < points->threads; i++) {
         points->models[i] = model_create(&analysis->models[0], error);
         if (!points->models[i]) {
             return false;
         }
+        aligned = points->models[i]->kind->aligned_spins_only;
     }
-    for (int row = 0; points->models[0]->kind->aligned_spins_only && row < points->count; row++) {
+    for (int row = 0; aligned && row < points->count; row++) {
         if (!check_spins_aligned(&analysis->models[0], &points->parameters[row], error)) {
             return table_error_at(points->table, row, error);
         }

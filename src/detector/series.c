@@ -7,6 +7,7 @@
 #include <lal/TimeSeries.h>
 #include <lal/Units.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 void series_clear(Series *series) {
@@ -32,18 +33,18 @@ static bool resample_as_lal(Series *series, int ratio, ChorusError *error) {
 /* SciPy's decimate(), with a filter of 20 * ratio + 1 taps and zeros beyond the ends. */
 static void resample_as_gwpy(Series *series, int ratio) {
     const int reach = 10 * ratio;
-    g_autofree double *taps = g_new(double, 2 * reach + 1);
-    double gain = 0;
-    for (int j = -reach; j <= reach; j++) {
+    g_autofree double *taps = g_new0(double, reach + 1); /* from the middle outwards */
+    double gain = taps[0] = 1;
+    for (int j = 1; j <= reach; j++) {
         const double angle = M_PI * j / ratio;
-        taps[reach + j] = (j == 0 ? 1 : sin(angle) / angle) * (0.54 + 0.46 * cos(M_PI * j / reach));
-        gain += taps[reach + j];
+        taps[j] = sin(angle) / angle * (0.54 + 0.46 * cos(M_PI * j / reach));
+        gain += 2 * taps[j];
     }
     double *samples = g_new0(double, series->count / ratio);
     for (int i = 0; i < series->count / ratio; i++) {
         const int centre = i * ratio;
         for (int j = MAX(-reach, -centre); j <= MIN(reach, series->count - 1 - centre); j++) {
-            samples[i] += taps[reach + j] * series->samples[centre + j];
+            samples[i] += taps[abs(j)] * series->samples[centre + j];
         }
         samples[i] /= gain;
     }

@@ -198,18 +198,19 @@ static bool load(Job *job, LoadParts parts, ChorusError *error) {
         return false;
     }
     job->trigger_time = segment.trigger_time;
+    const bool needs_strain = wants(parts, CHECK_SETTINGS) || wants(parts, LOAD_DATA);
+    if (parts != LOAD_MODELS &&
+        !data_check_settings(config, &segment, &analysis->network, needs_strain, error)) {
+        return false;
+    }
     if (wants(parts, CHECK_SETTINGS) &&
         (!binary_prior_load(config, &segment, wants(parts, LOAD_PRIORS), analysis, error) ||
          !model_prior_load(config, wants(parts, LOAD_PRIORS), analysis, error))) {
         return false;
     }
-    if ((wants(parts, CHECK_SETTINGS) || wants(parts, LOAD_DATA)) &&
-        (!injection_wanted(config, &analysis->has_injection, error) ||
-         (analysis->has_injection &&
-          !read_injection(job, &segment, wants(parts, LOAD_DATA), error)))) {
-        return false;
-    }
-    if (parts != LOAD_MODELS && !data_check_settings(config, &segment, &analysis->network, error)) {
+    if (needs_strain && (!injection_wanted(config, &analysis->has_injection, error) ||
+                         (analysis->has_injection &&
+                          !read_injection(job, &segment, wants(parts, LOAD_DATA), error)))) {
         return false;
     }
     return (!wants(parts, LOAD_NOISE) ||

@@ -97,11 +97,13 @@ static bool check_brackets(Parser *parser, const char *text) {
         if (change > 0 && depth == MAX_NESTING) {
             return bad_input(parser->error, "brackets nest deeper than the limit of %d", depth);
         }
-        if (change > 0) {
-            open[depth++] = at;
-        } else if (change < 0 && (depth == 0 || strchr("{}[]()", *open[--depth])[1] != *at)) {
+        if (change < 0 && (depth == 0 || strchr("{}[]()", *open[depth - 1])[1] != *at)) {
             return refuse(parser, at, "a closing bracket does not match");
         }
+        if (change > 0) {
+            open[depth] = at;
+        }
+        depth += change;
     }
     return depth == 0 || refuse(parser, open[depth - 1], "a bracket is never closed");
 }

@@ -61,12 +61,22 @@ static bool opens_bracket(const char *value) {
     return *value == '{' || *value == '[';
 }
 
-/* A value runs on while its bracket is open or its line ends in a comma. */
+static bool is_heading(const char *line) {
+    return g_str_has_prefix(line, "---") ||
+           (*line == '[' && line[1 + strcspn(line + 1, "[,")] == '\0');
+}
+
+static bool sets_a_key(const char *line) {
+    return line && strcspn(line, "=:") < strcspn(line, "\n");
+}
+
+/* A value runs on while its bracket is open, or after a comma unless a new key follows. */
 static char *read_value(const char *first, int depth, char **cursor, int *line_number) {
     GString *value = g_string_new(first);
     bool continues = g_str_has_suffix(first, ",");
     char *line = NULL;
-    while ((opens_bracket(first) ? depth > 0 : continues) && (line = text_next_line(cursor))) {
+    while ((opens_bracket(first) ? depth > 0 : continues && !sets_a_key(*cursor)) &&
+           (line = text_next_line(cursor))) {
         ++*line_number;
         depth += blank_comments(line);
         continues = g_str_has_suffix(g_strstrip(line), ",");
@@ -81,8 +91,8 @@ static bool read_lines(Config *config, char *text, ChorusError *error) {
         const int first_line = ++line_number;
         const int depth = blank_comments(line);
         g_strstrip(line);
-        if (!*line || *line == '[' || g_str_has_prefix(line, "---")) {
-            continue; /* a section's heading means nothing */
+        if (!*line || is_heading(line)) {
+            continue;
         }
         const size_t length = strcspn(line, "=: \t");
         g_autofree char *name = g_strndup(line, length);

@@ -19,6 +19,10 @@ static double estimation_duration_s(const Config *config, const Segment *segment
                config_number(config, "psd-maximum-duration"));
 }
 
+static const char *noise_key(const Config *config, const char *detector) {
+    return config_entry(config, "asd-dict", detector) ? "asd-dict" : "psd-dict";
+}
+
 static bool check_noise_settings(const Config *config, const Segment *segment, const char *detector,
                                  ChorusError *error) {
     const Literal *psd = config_entry(config, "psd-dict", detector);
@@ -45,13 +49,15 @@ static bool check_noise_settings(const Config *config, const Segment *segment, c
 }
 
 bool data_check_settings(Config *config, const Segment *segment, const Network *network,
-                         ChorusError *error) {
+                         bool needs_strain, ChorusError *error) {
     if (segment->is_simulated && config_has(config, "data-dict")) {
         config_note(config, "the data is simulated, so data-dict is not read");
     }
     for (int i = 0; i < network->count; i++) {
         const char *detector = network->detectors[i].name;
-        if ((!segment->is_simulated && !source_check(config, detector, error)) ||
+        const bool has_curve = config_entry(config, noise_key(config, detector), detector) != NULL;
+        const bool reads_strain = !segment->is_simulated && (needs_strain || !has_curve);
+        if ((reads_strain && !source_check(config, detector, error)) ||
             !check_noise_settings(config, segment, detector, error)) {
             return false;
         }
@@ -81,10 +87,6 @@ static bool estimate_noise(Config *config, const Segment *segment, const char *d
     *curve = series_noise_curve(&series, welch);
     series_clear(&series);
     return true;
-}
-
-static const char *noise_key(const Config *config, const char *detector) {
-    return config_entry(config, "asd-dict", detector) ? "asd-dict" : "psd-dict";
 }
 
 static bool find_noise(Config *config, const Segment *segment, const char *detector,

@@ -4,9 +4,10 @@
 #include "io/config/segment.h"
 #include "model/polarisations.h"
 
-/* Refuses settings that name no source for a detector's data. It opens no file. */
+/* Refuses settings that name no source for a detector's noise or, if it is needed, its strain. It
+ * opens no file. */
 bool data_check_settings(Config *config, const Segment *segment, const Network *network,
-                         ChorusError *error);
+                         bool needs_strain, ChorusError *error);
 
 /* Gives the network its bins and each detector its noise, and a strain of zero. */
 bool data_load_noise(Config *config, const Segment *segment, Network *network, ChorusError *error);

@@ -43,11 +43,8 @@ static bool read_times(const Config *config, Segment *segment, ChorusError *erro
     }
     segment->is_simulated =
         config_flag(config, "zero-noise") || config_flag(config, "gaussian-noise");
-    const bool has_trigger = config_has(config, "trigger-time");
-    if (!has_trigger && !segment->is_simulated) {
-        return config_refuse(config, "trigger-time", error, "real data needs a GPS time");
-    }
-    segment->trigger_time = has_trigger ? config_number(config, "trigger-time") : 0;
+    segment->trigger_time =
+        config_has(config, "trigger-time") ? config_number(config, "trigger-time") : 0;
     segment->duration_s = config_number(config, "duration");
     segment->rate_hz = config_number(config, "sampling-frequency");
     segment->start_time = segment->trigger_time + config_number(config, "post-trigger-duration") -

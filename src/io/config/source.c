@@ -47,6 +47,9 @@ const char *source_key(const Config *config, const char *detector) {
 }
 
 bool source_check(const Config *config, const char *detector, ChorusError *error) {
+    if (!config_has(config, "trigger-time")) {
+        return config_refuse(config, "trigger-time", error, "real data needs a GPS time");
+    }
     if (config_entry(config, "data-dict", detector)) {
         return true;
     }

@@ -1,5 +1,6 @@
 #include "io/data/download.h"
 
+#define CURL_DISABLE_TYPECHECK /* its macros would swamp the linter */
 #include <curl/curl.h>
 #include <errno.h>
 #include <glib.h>

@@ -1,7 +1,6 @@
 /* Strain in GWF frame files, through the Virgo frame library. */
 #include <FrameL.h>
 #include <glib.h>
-#include <math.h>
 #include <string.h>
 
 #include "io/data/stretch.h"
@@ -17,7 +16,7 @@ static bool refuse_channel(const FrTOC *contents, const char *channel, ChorusErr
     if (!channel) {
         return bad_input(error, "channel-dict must name one of its channels: %.400s", names->str);
     }
-    return bad_input(error, "cannot read the channel %s; the file lists %.400s", channel,
+    return bad_input(error, "the channel %s is absent or damaged; the file lists %.400s", channel,
                      names->str);
 }
 
@@ -39,6 +38,7 @@ static bool read_frames(Stretch *stretch, FrFile *file, ChorusError *error) {
     if (!contents) {
         return bad_input(error, "it is not a frame file, or it is cut short");
     }
+    file->chkSumFrFlag = FR_YES;
     for (int i = 0; i < contents->nFrame; i++) {
         const double start_time = contents->GTimeS[i] + 1e-9 * contents->GTimeN[i];
         const double duration_s = contents->dt[i];

@@ -105,8 +105,8 @@ bool stretch_read(Stretch *stretch, const char *pattern, ChorusError *error) {
     }
     glob_t matches = {0};
     // NOLINTNEXTLINE(concurrency-mt-unsafe): it is safe without GLOB_TILDE
-    bool done =
-        glob(pattern, 0, NULL, &matches) == 0 || bad_input(error, "no file matches %s", pattern);
+    const int status = glob(pattern, 0, NULL, &matches);
+    bool done = status == 0 || bad_input(error, "no file matches %s", pattern);
     for (size_t i = 0; done && i < matches.gl_pathc; i++) {
         const char *path = matches.gl_pathv[i];
         done = read_file(stretch, path, error) || error_within(error, "%s", path);
