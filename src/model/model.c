@@ -12,11 +12,10 @@
 #include "model/simulation/simulation.h"
 #include "model/simulation/waveform.h"
 
+/* LAL's come last: they serve whatever ours leave. */
 static const ModelKind *const KINDS[] = {
-    /* One a line, with LAL's last: it serves whatever ours leave. */
-    &PHENOM_X_ALIGNED, &PHENOM_X_PRECESSING, &PHENOM_TPHM,    &PHENOM_THM,
-    &SEOBNR_V5_PHM,    &LAL_ALIGNED,         &LAL_PRECESSING, NULL, /* ends the list */
-    &SIMULATED,        &LAL_ALIGNED,         &LAL_PRECESSING, NULL, /* ends the list */
+    &PHENOM_X_ALIGNED, &PHENOM_X_PRECESSING, &PHENOM_TPHM,    &PHENOM_THM, &SEOBNR_V5_PHM,
+    &SIMULATED,        &LAL_ALIGNED,         &LAL_PRECESSING, NULL,
 };
 
 static void refuse_name(const char *name, ChorusError *error) {
