@@ -30,6 +30,7 @@ internals = declare_dependency(link_with: libchorus.get_static_lib(),
 
 subdir('src/cli')
 executable('chorus', program_sources, dependencies: internals, install: true)
+executable('bench_models', 'bench/models.c', dependencies: internals, build_by_default: false)
 
 install_headers('include/chorus.h')
 import('pkgconfig').generate(name: 'chorus', libraries: ['-L${libdir}', '-lchorus'],

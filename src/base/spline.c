@@ -63,12 +63,13 @@ static void fit_lines(Spline *spline) {
     for (int c = 0; c < spline->columns; c++) {
         const double *y = spline_column(spline, c);
         double *slopes = spline_slopes(spline, c);
-        slopes[0] = slopes[1] = (y[1] - y[0]) / (spline->knots[1] - spline->knots[0]);
+        const int last = spline->count - 1;
+        slopes[0] = slopes[last] = last ? (y[1] - y[0]) / (spline->knots[1] - spline->knots[0]) : 0;
     }
 }
 
 VECTORISED void spline_fit(Spline *spline, SplineEnds ends) {
-    if (spline->count == 2) {
+    if (spline->count <= 2) {
         fit_lines(spline);
         return;
     }
@@ -89,6 +90,22 @@ VECTORISED void spline_fit(Spline *spline, SplineEnds ends) {
             double *slopes = spline_slopes(spline, c);
             slopes[i] -= above[i] * slopes[i + 1];
         }
+    }
+}
+
+void spline_fit_between_jumps(Spline *spline, double jump_width) {
+    for (int first = 0; first < spline->count;) {
+        Spline stretch = *spline;
+        stretch.knots += first;
+        stretch.values += first;
+        stretch.slopes += first;
+        stretch.count = 1;
+        while (first + stretch.count < spline->count &&
+               stretch.knots[stretch.count] - stretch.knots[stretch.count - 1] > jump_width) {
+            stretch.count++;
+        }
+        spline_fit(&stretch, SPLINE_NOT_A_KNOT);
+        first += stretch.count;
     }
 }
 

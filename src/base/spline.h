@@ -31,6 +31,10 @@ static inline double *spline_slopes(const Spline *spline, int column) {
 
 void spline_fit(Spline *spline, SplineEnds ends);
 
+/* The same for a function with jumps, each inside a piece no wider than `jump_width`. The stretches
+ * between such pieces are fitted apart, so that no jump rings through its neighbours. */
+void spline_fit_between_jumps(Spline *spline, double jump_width);
+
 /* Past either end, the functions below extend the nearest piece. */
 
 /* `derivative` is 0 for the value, or 1 or 2. */
@@ -54,7 +58,7 @@ enum { SPLINE_MAX_TABULATED_COLUMNS = 8 };
 /* Fills `values` with each column at x, and returns how far `guess` is from them, in tolerances. */
 typedef double SplineFunction(double x, const double *guess, double *values, void *context);
 
-/* Tabulates and fits a function, starting from the spline's knots, of which there are at least 4.
- * It halves each piece, and halves again wherever the knots around did not predict the new one,
- * down to `narrowest`. False if that fills the spline, or if a value is not finite. */
+/* Tabulates a function for spline_fit(), starting from the spline's knots, of which there are at
+ * least 4. It halves each piece, and halves again wherever the knots around did not predict the new
+ * one, down to `narrowest`. False if that fills the spline. */
 bool spline_tabulate(Spline *spline, SplineFunction *function, void *context, double narrowest);

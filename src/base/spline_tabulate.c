@@ -71,6 +71,5 @@ bool spline_tabulate(Spline *spline, SplineFunction *function, void *context, do
         move_knot(spline, right++, ++left);
     }
     spline->count = left + 1;
-    spline_fit(spline, SPLINE_NOT_A_KNOT);
-    return spline->count < spline->capacity && spline_is_finite(spline);
+    return spline->count < spline->capacity;
 }

@@ -14,8 +14,16 @@
 
 /* LAL's come last: they serve whatever ours leave. */
 static const ModelKind *const KINDS[] = {
-    &PHENOM_X_ALIGNED, &PHENOM_X_PRECESSING, &PHENOM_TPHM,    &PHENOM_THM, &SEOBNR_V5_PHM,
-    &SIMULATED,        &LAL_ALIGNED,         &LAL_PRECESSING, NULL,
+    &PHENOM_X_ALIGNED,    /* IMRPhenomXHM and XAS */
+    &PHENOM_X_PRECESSING, /* IMRPhenomXPHMST, XPHM and XP */
+    &PHENOM_TPHM,
+    &PHENOM_THM,
+    &SEOBNR_V5_PHM,
+    &SIMULATED, /* NR_hdf5 */
+    /* LAL's come last: they serve whatever ours leave. */
+    &LAL_ALIGNED,
+    &LAL_PRECESSING,
+    NULL,
 };
 
 static void refuse_name(const char *name, ChorusError *error) {
@@ -27,17 +35,22 @@ static void refuse_name(const char *name, ChorusError *error) {
               suggestion.nearest);
 }
 
+Model *model_create_as(const ModelKind *kind, const ModelSettings *settings, ChorusError *error) {
+    lal_quieten();
+    Model *model = g_new(Model, 1);
+    *model = (Model){.kind = kind, .settings = *settings};
+    model->workspace = kind->create(&model->settings, error);
+    if (!model->workspace) {
+        g_clear_pointer(&model, g_free);
+    }
+    return model;
+}
+
 Model *model_create(const ModelSettings *settings, ChorusError *error) {
     lal_quieten();
     for (const ModelKind *const *kind = KINDS; *kind; kind++) {
         if ((*kind)->serves(settings)) {
-            Model *model = g_new(Model, 1);
-            *model = (Model){.kind = *kind, .settings = *settings};
-            model->workspace = (*kind)->create(&model->settings, error);
-            if (!model->workspace) {
-                g_clear_pointer(&model, g_free);
-            }
-            return model;
+            return model_create_as(*kind, settings, error);
         }
     }
     refuse_name(settings->name, error);

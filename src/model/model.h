@@ -62,6 +62,8 @@ typedef struct {
 
 /* Refuses an unknown name, with the nearest known one. */
 Model *model_create(const ModelSettings *settings, ChorusError *error);
+/* By one implementation, which must serve the settings: to compare ours with LAL's. */
+Model *model_create_as(const ModelKind *kind, const ModelSettings *settings, ChorusError *error);
 void model_free(Model *model);
 
 /* Solves and observes, at the parameters' own phase. False where the model fails. */

@@ -11,8 +11,8 @@ enum { MAX_KNOTS = 1 << 15 };
 static const double ANGLE_TOLERANCE = 1e-3;
 /* Of the first knots: the ratio of their frequencies, and the radians that a spin turns. */
 static const double WIDEST_RATIO = 1.5, WIDEST_TURN = 1;
-/* In Hz. LAL's own angles are linear over at least one bin. */
-static const double NARROWEST_SPACING_HZ = 0.01;
+/* Well under a bin. The angles jump where LAL changes branch, as when J flips through zero. */
+static const double NARROWEST_SPACING_HZ = 0.003;
 
 Angles angles_create(int lowest_order, int highest_order) {
     return (Angles){.lowest_order = lowest_order,
@@ -151,7 +151,13 @@ bool angles_in_closed_form(Angles *angles, Source *source, LALDict *dictionary) 
     angles_aim(angles, source, form.single_spin ? MOMENTUM_STANDARD : MOMENTUM_MSA);
     angles->epsilon_lead = 0;
     place_first_knots(angles, source);
-    return angles->table.count < angles->table.capacity / 2 &&
-           spline_tabulate(&angles->table, evaluate_angles, &form,
-                           NARROWEST_SPACING_HZ * source->mass_s);
+    Spline *table = &angles->table;
+    const double narrowest =
+        fmin(NARROWEST_SPACING_HZ * source->mass_s, (table->knots[1] - table->knots[0]) / 64);
+    if (table->count >= table->capacity / 2 ||
+        !spline_tabulate(table, evaluate_angles, &form, narrowest)) {
+        return false;
+    }
+    spline_fit_between_jumps(table, narrowest);
+    return true;
 }

@@ -14,10 +14,9 @@ enum { MAX_KNOTS = 1024 };
 /* Of a mode between knots, over the Newtonian (2,2) mode, before the last halving of the knots'
  * spacing. That leaves about a tenth of it. */
 static const double MODE_TOLERANCE = 5e-4;
-/* In u. The (3,2) mode starts from closer knots, so that its phase can be unwrapped. */
+/* In u. */
 static const double WIDEST_SPACING = 0.04;
-static const double WIDEST_SPACING_32 = 0.025;
-static const double NARROWEST_SPACING = 3e-4;
+static const double NARROWEST_SPACING = 2e-3;
 
 /* LAL's state for one binary and one of its modes. */
 typedef struct {
@@ -29,10 +28,6 @@ typedef struct {
     LalOpaque mode, amplitude, phase;
     LalOpaque powers;
     double phase_offset;
-    int seen_count;
-    struct {
-        double frequency, phase;
-    } seen[MAX_KNOTS];
 } Generator;
 
 Modes modes_create(const bool *wanted) {
@@ -112,25 +107,6 @@ static void amplitude_and_phase(Generator *g, double frequency, double *amplitud
     }
 }
 
-/* In the (3,2) mode's ringdown, LAL gives the argument of a complex number. This picks the turn
- * that lies nearest to the phase at the nearest frequency so far. */
-static double unwrap(Generator *g, double frequency, double phase) {
-    const LalBinary *binary = &g->source->lal;
-    if (g->seen_count > 0 && frequency > binary->ringdown_frequency - binary->damping_frequency) {
-        int nearest = 0;
-        for (int i = 1; i < g->seen_count; i++) {
-            if (fabs(g->seen[i].frequency - frequency) <
-                fabs(g->seen[nearest].frequency - frequency)) {
-                nearest = i;
-            }
-        }
-        phase -= 2 * M_PI * rint((phase - g->seen[nearest].phase) / (2 * M_PI));
-    }
-    g->seen[g->seen_count].frequency = frequency;
-    g->seen[g->seen_count++].phase = phase;
-    return phase;
-}
-
 static double evaluate_mode(double u, const double *guess, double *values, void *context) {
     Generator *g = context;
     const double frequency = u * u * u;
@@ -138,9 +114,6 @@ static double evaluate_mode(double u, const double *guess, double *values, void 
     double amplitude = 0;
     double phase = 0;
     amplitude_and_phase(g, frequency, &amplitude, &phase);
-    if (g->which == MODE_32) {
-        phase = unwrap(g, frequency, phase);
-    }
     values[MODE_AMPLITUDE] = amplitude * frequency * sqrt(u);
     values[MODE_PHASE] = (phase - g->phase_offset) * u5;
     const double slip = (values[MODE_PHASE] - guess[MODE_PHASE]) / u5;
@@ -149,21 +122,42 @@ static double evaluate_mode(double u, const double *guess, double *values, void 
            (MODE_TOLERANCE * g->newtonian_amplitude);
 }
 
+/* In the (3,2) mode's ringdown, LAL gives the argument of a complex number. Knots crowd around
+ * each of its jumps that matters, which makes them plain to see. */
+static void unwrap_ringdown(Spline *table, const LalBinary *binary) {
+    const double start = cbrt(binary->ringdown_frequency - binary->damping_frequency);
+    double *column = spline_column(table, MODE_PHASE);
+    double previous = 0;
+    for (int i = 0; i < table->count; i++) {
+        const double u = table->knots[i];
+        const double u5 = u * u * u * u * u;
+        if (i > 0 && table->knots[i - 1] > start) {
+            column[i] -= 2 * M_PI * u5 * rint((column[i] / u5 - previous) / (2 * M_PI));
+        }
+        previous = column[i] / u5;
+    }
+}
+
 static bool tabulate(Generator *g, Spline *table) {
     double amplitude = 0;
     amplitude_and_phase(g, g->source->lal.ringdown_frequency * PHENOM_MODES[g->which].m * 0.3,
                         &amplitude, &g->phase_offset);
-    g->seen_count = 0;
 
     const double first = cbrt(g->source->lowest_frequency);
     const double span = cbrt(g->source->highest_frequency) - first;
-    const int pieces =
-        (int)fmax(3, ceil(span / (g->which == MODE_32 ? WIDEST_SPACING_32 : WIDEST_SPACING)));
+    const int pieces = (int)fmax(3, ceil(span / WIDEST_SPACING));
     table->count = pieces + 1;
     for (int i = 0; i <= pieces; i++) {
         table->knots[i] = first + span * i / pieces;
     }
-    return spline_tabulate(table, evaluate_mode, g, NARROWEST_SPACING);
+    if (!spline_tabulate(table, evaluate_mode, g, NARROWEST_SPACING)) {
+        return false;
+    }
+    if (g->which == MODE_32) {
+        unwrap_ringdown(table, &g->source->lal);
+    }
+    spline_fit(table, SPLINE_NOT_A_KNOT);
+    return spline_is_finite(table);
 }
 
 bool modes_tabulate(Modes *modes, Source *source, LALDict *dictionary) {

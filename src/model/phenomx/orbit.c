@@ -5,11 +5,13 @@
 /* Enough for the inspiral of two solar masses from 10 Hz. Untouched pages cost no memory. */
 enum { MAX_STEPS = 1 << 14 };
 
-static const double TOLERANCE = 1e-7;
+/* Of one step. Alpha follows the in-plane spins however small they are, so the tolerance shrinks
+ * with them, down to LAL's own. */
+static const double MAX_TOLERANCE = 1e-7, TOLERANCE_PER_SPIN = 2e-6, MIN_TOLERANCE = 1e-12;
 
 /* LAL notices an end only after the step that passes it, which overshoots on average by this share
  * of the time v / (dv/dt). */
-static const double MEAN_OVERSHOOT = 0.002;
+static const double MEAN_OVERSHOOT = 0.0013;
 
 Orbit orbit_create(void) {
     return (Orbit){.before = ode_path_create(ORBIT_STATE_SIZE, MAX_STEPS),
@@ -84,11 +86,15 @@ OrbitOutcome orbit_solve(Orbit *orbit, const Source *source, double lowest_frequ
     if (has_ended(0, state, rates, orbit)) {
         return ORBIT_BREAKS_DOWN;
     }
-    const OdeProblem problem = {.slope = slope,
-                                .stop = has_ended,
-                                .context = orbit,
-                                .absolute_tolerance = TOLERANCE,
-                                .first_step = fmin(0.2 / pow(v, 5), 0.02 * v / rates[ORBIT_SPEED])};
+    const double in_plane =
+        hypot(state[SPIN_1], state[SPIN_1 + 1]) + hypot(state[SPIN_2], state[SPIN_2 + 1]);
+    const OdeProblem problem = {
+        .slope = slope,
+        .stop = has_ended,
+        .context = orbit,
+        .absolute_tolerance =
+            fmax(MIN_TOLERANCE, fmin(MAX_TOLERANCE, TOLERANCE_PER_SPIN * in_plane)),
+        .first_step = fmin(0.2 / pow(v, 5), 0.02 * v / rates[ORBIT_SPEED])};
     if (ode_solve(&problem, 0, state, -INFINITY, &orbit->before) != ODE_STOPPED ||
         ode_solve(&problem, 0, state, INFINITY, &orbit->after) != ODE_STOPPED) {
         return ORBIT_TOO_LONG;

@@ -125,6 +125,46 @@ static double inspiral_end(const Angles *angles, const Source *source,
                : reached;
 }
 
+/* LAL integrates epsilon by Boole's rule, in cells of one step. Where the orbit's normal passes so
+ * near J that alpha swings within a cell, the rule errs, and the error stays in the published
+ * model. It is the rule's Peano kernel times the jump in alpha's third derivative, at each knot. */
+static void add_quadrature_error(Angles *angles, double origin, double inspiral_end) {
+    static const double WEIGHTS[] = {7, 32, 12, 32, 7};
+    const Spline *table = &angles->table;
+    const double step = angles->epsilon_lead;
+    const double *alpha = spline_column(table, ANGLE_ALPHA);
+    const double *slope = spline_slopes(table, ANGLE_ALPHA);
+    double last_third = 0;
+    double last_cell = 0;
+    double pending = 0;
+    double error = 0;
+    for (int i = 0; i < table->count; i++) {
+        const double position = (table->knots[i] - origin) / step;
+        const double cell = floor(position);
+        if (cell != last_cell) {
+            error += pending;
+            pending = 0;
+            last_cell = cell;
+        }
+        spline_column(table, ANGLE_EPSILON)[i] += error;
+        if (i + 1 == table->count || table->knots[i + 1] > 0.97 * inspiral_end) {
+            continue;
+        }
+        const double width = table->knots[i + 1] - table->knots[i];
+        const double third =
+            6 * (slope[i] + slope[i + 1] - 2 * (alpha[i + 1] - alpha[i]) / width) / (width * width);
+        const double rest = cell + 1 - position;
+        double kernel = -rest * rest * rest / 6;
+        for (int j = 1; j < 5; j++) {
+            const double beyond = fmax(0, rest - 1 + j / 4.0);
+            kernel += WEIGHTS[j] / 180 * beyond * beyond;
+        }
+        pending += (1 - 2 * spline_column(table, ANGLE_HAVERSINE)[i]) * (third - last_third) *
+                   kernel * step * step * step;
+        last_third = third;
+    }
+}
+
 static bool reaches_down_to(const Orbit *orbit, const Grid *grid, double frequency) {
     double state[ORBIT_STATE_SIZE];
     orbit_at(orbit, grid->first * grid->step, state, NULL);
@@ -161,5 +201,7 @@ OrbitOutcome angles_from_spin_taylor(Angles *angles, Orbit *orbit, Source *sourc
         source_set_final_spin(source, (flipped ? -1 : 1) * final_spin_of(source, last));
     }
     continue_through_ringdown(angles, source, end);
+    add_quadrature_error(
+        angles, spin_taylor_start_hz(settings, angles->highest_order) * source->mass_s, end);
     return ORBIT_SOLVED;
 }

@@ -101,27 +101,23 @@ VECTORISED static void turn_block(Block *block, const Angles *angles, const Fram
     }
 }
 
-/* The weights of a mode in the two circular polarisations: D(l; 2, -m) and (-1)^l D*(l; 2, m). */
-static inline void wigner_pair(PhenomMode which, float complex near, float complex far,
-                               float complex *left, float complex *right) {
-    const float complex near_2 = near * near;
-    const float complex far_2 = far * far;
-    if (which == MODE_21) {
-        *left = -2 * conjf(near) * far * far_2;
-        *right = -2 * conjf(far) * near * near_2;
-        return;
-    }
-    *left = far_2 * far_2;
-    *right = near_2 * near_2;
-    if (which == MODE_32) {
-        const float cos_squared = crealf(near) * crealf(near) + cimagf(near) * cimagf(near);
-        *left *= 6 * cos_squared - 1;
-        *right *= 5 - 6 * cos_squared;
-    } else if (which != MODE_22) {
-        const float complex common =
-            which == MODE_33 ? -sqrtf(6) * near * far : sqrtf(28) * near_2 * far_2;
-        *left *= common;
-        *right *= common;
+/* The weight of a mode in the circular polarisation that goes with `own`. With the far parameter
+ * that is D(l; 2, -m), and with the near one (-1)^l D*(l; 2, m). */
+static inline float complex wigner_weight(PhenomMode which, float complex own,
+                                          float complex other) {
+    const float complex cube = own * own * own;
+    const float complex product = own * other;
+    switch (which) {
+    case MODE_21:
+        return -2 * cube * conjf(other);
+    case MODE_32:
+        return (5 - 6 * crealf(own * conjf(own))) * cube * own;
+    case MODE_33:
+        return -sqrtf(6) * product * cube * own;
+    case MODE_44:
+        return sqrtf(28) * product * product * cube * own;
+    default:
+        return cube * own;
     }
 }
 
@@ -144,10 +140,10 @@ static inline void add_mode_as(PhenomMode which, const Block *block, double phas
         const float amplitude =
             weight * block->amplitude_scale[k] * (float)block->mode[MODE_AMPLITUDE][k];
         const float complex strain = CMPLXF(amplitude * cosine, amplitude * sine);
-        float complex left;
-        float complex right;
-        wigner_pair(which, CMPLXF(block->near_real[k], block->near_imag[k]),
-                    CMPLXF(block->far_real[k], block->far_imag[k]), &left, &right);
+        const float complex near = CMPLXF(block->near_real[k], block->near_imag[k]);
+        const float complex far = CMPLXF(block->far_real[k], block->far_imag[k]);
+        const float complex left = wigner_weight(which, far, near);
+        const float complex right = wigner_weight(which, near, far);
         const float complex sum = strain * (left + right);
         const float complex difference = strain * (left - right);
         out.plus_real[k] += crealf(sum);
@@ -157,14 +153,24 @@ static inline void add_mode_as(PhenomMode which, const Block *block, double phas
     }
 }
 
-/* Unrolled, so that each mode has a loop of its own with no branch in it. */
+/* Each mode gets a loop of its own, with no branch in it. */
 VECTORISED static void add_mode(PhenomMode which, const Block *block, double phase_offset,
                                 Output out) {
-#pragma GCC unroll 5
-    for (PhenomMode known = 0; known < PHENOM_MODE_COUNT; known++) {
-        if (which == known) {
-            add_mode_as(known, block, phase_offset, out);
-        }
+    switch (which) {
+    case MODE_21:
+        add_mode_as(MODE_21, block, phase_offset, out);
+        break;
+    case MODE_32:
+        add_mode_as(MODE_32, block, phase_offset, out);
+        break;
+    case MODE_33:
+        add_mode_as(MODE_33, block, phase_offset, out);
+        break;
+    case MODE_44:
+        add_mode_as(MODE_44, block, phase_offset, out);
+        break;
+    default:
+        add_mode_as(MODE_22, block, phase_offset, out);
     }
 }
 
