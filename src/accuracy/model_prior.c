@@ -12,7 +12,7 @@ struct ModelPrior {
 
 /* Production configurations spell IMRPhenomXPHMST out in LAL's arguments. The two rules for the
  * final spin are those of bilby_nr and of arXiv:2506.19990, and the second is LAL's default. */
-static const char *fitted_name(const ModelSettings *model) {
+const char *fitted_model_name(const ModelSettings *model) {
     const double final_spin = model_argument(model, "PhenomXPFinalSpinMod", 4);
     const bool spin_taylor = g_ascii_strcasecmp(model->name, "IMRPhenomXPHM") == 0 &&
                              model_argument(model, "PhenomXPrecVersion", 0) == 320 &&
@@ -33,7 +33,7 @@ ModelPrior *model_prior_fitted(FitSet *fits, const ModelSettings *models, int mo
     prior->power = power;
     prior->set = fits;
     for (int m = 0; m < model_count; m++) {
-        prior->fits[m] = fit_set_find(fits, fitted_name(&models[m]), error);
+        prior->fits[m] = fit_set_find(fits, fitted_model_name(&models[m]), error);
         if (!prior->fits[m] && model_count > 1) {
             model_prior_free(prior);
             return NULL;

@@ -26,6 +26,9 @@ ModelPrior *model_prior_fitted(FitSet *fits, const ModelSettings *models, int mo
 /* `model-prior = uniform`. */
 ModelPrior *model_prior_uniform(int model_count);
 
+/* The name under which a model has its fit. */
+const char *fitted_model_name(const ModelSettings *model);
+
 /* Takes NULL too. */
 void model_prior_free(ModelPrior *prior);
 

@@ -7,4 +7,10 @@ sources += files(
   'snr.c',
   'place.c',
   'summary.c',
+  'angles.c',
+  'combination.c',
+  'consistency.c',
+  'cutoff.c',
+  'divergence.c',
+  'score.c',
 )

@@ -1,9 +1,10 @@
 #include "analysis/summary.h"
 
 #include <glib.h>
-#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
+
+#include "base/sort.h"
 
 enum { EDGE_BINS = 20 };
 
@@ -16,10 +17,20 @@ static const double NEAR_BOUND = 0.0101;
 
 Interval interval_of(const double *values, int count) {
     g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
-    gsl_sort(sorted, 1, count);
+    sort_numbers(sorted, count);
     return (Interval){gsl_stats_quantile_from_sorted_data(sorted, 1, count, 0.05),
                       gsl_stats_quantile_from_sorted_data(sorted, 1, count, 0.5),
                       gsl_stats_quantile_from_sorted_data(sorted, 1, count, 0.95)};
+}
+
+const char *weighting_name(Weighting weighting) {
+    static const char *const NAMES[] = {
+        [CHOSEN_PRIOR] = "model-prior",
+        [EVIDENCE_WEIGHTED] = "evidence",
+        [EQUALLY_WEIGHTED] = "equal",
+        [SINGLE_MODEL] = "single",
+    };
+    return NAMES[weighting];
 }
 
 const Posterior *outcome_of_model(const Outcome *outcome, int model) {

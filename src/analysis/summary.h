@@ -10,6 +10,8 @@ typedef struct {
 
 Interval interval_of(const double *values, int count);
 
+const char *weighting_name(Weighting weighting);
+
 /* The posterior of one of the run's models alone. */
 const Posterior *outcome_of_model(const Outcome *outcome, int model);
 

@@ -24,6 +24,14 @@ bool failure(ChorusError *error, const char *format, ...) {
     return false;
 }
 
+bool not_converged(ChorusError *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fill(error, CHORUS_NOT_CONVERGED, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
 bool error_within(ChorusError *error, const char *format, ...) {
     const ChorusError cause = *error;
     va_list arguments;

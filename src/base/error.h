@@ -8,6 +8,8 @@
 /* Each returns false, so that a caller can write `return bad_input(error, ...)`. */
 bool bad_input(ChorusError *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool failure(ChorusError *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool not_converged(ChorusError *error, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* Puts a place, such as a file and line, and a colon before the message. */
 bool error_within(ChorusError *error, const char *format, ...)

@@ -7,4 +7,5 @@ sources += files(
   'spline_tabulate.c',
   'suggest.c',
   'numpy_random.c',
+  'sort.c',
 )

@@ -182,3 +182,11 @@ Point point_from_parameters(const Parameters *parameters, double reference_frequ
     }
     return point;
 }
+
+double quantity_derived(Quantity quantity, const Parameters *parameters,
+                        double reference_frequency_hz, const Cosmology *cosmology) {
+    return (int)quantity < PARAMETER_COUNT || quantity_info(quantity)->from_parameters
+               ? quantity_value(quantity, parameters)
+               : point_from_parameters(parameters, reference_frequency_hz, cosmology)
+                     .value[quantity];
+}

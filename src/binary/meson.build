@@ -5,4 +5,5 @@ sources += files(
   'distribution.c',
   'prior.c',
   'quantity.c',
+  'remnant.c',
 )

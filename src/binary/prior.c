@@ -208,6 +208,15 @@ double prior_log_allowed_share(const Prior *prior) {
     return prior->log_allowed_share;
 }
 
+static double bilby_density(const Distribution *distribution, double value) {
+    const double density = distribution_density(distribution, value);
+    const Law law = distribution_shape(distribution)->law;
+    if (density > 0 && (law == LAW_SINE || law == LAW_COSINE)) {
+        return (law == LAW_SINE ? sin(value) : cos(value)) / 2;
+    }
+    return density;
+}
+
 double prior_log_density(const Prior *prior, const Parameters *parameters) {
     if (!prior_allows(prior, parameters)) {
         return -INFINITY;
@@ -221,10 +230,14 @@ double prior_log_density(const Prior *prior, const Parameters *parameters) {
                                         distribution_maximum(distribution));
             /* A value on an edge can round to just beyond it on its way through Parameters. */
             const bool rounded = fabs(value - inside) < 1e-12;
-            sum += log(distribution_density(distribution, rounded ? inside : value));
+            sum += log(bilby_density(distribution, rounded ? inside : value));
         }
     }
     return sum;
+}
+
+Parameters prior_quantile(const Prior *prior, const double probabilities[PARAMETER_COUNT]) {
+    return parameters_at(prior, PART_PLACE, probabilities);
 }
 
 Parameters prior_draw(const Prior *prior, Random *random) {
@@ -234,7 +247,46 @@ Parameters prior_draw(const Prior *prior, Random *random) {
         for (int i = 0; i < PARAMETER_COUNT; i++) {
             probabilities[i] = random_uniform(random);
         }
-        parameters = parameters_at(prior, PART_PLACE, probabilities);
+        parameters = prior_quantile(prior, probabilities);
     } while (!prior_allows(prior, &parameters));
     return parameters;
+}
+
+/* A distribution of an angle's cosine counts as one of the angle. Infinite where there is none. */
+static double quantile_of(const Prior *prior, Quantity quantity, double probability) {
+    static const Quantity ANGLES[][2] = {
+        {TILT_1, COS_TILT_1}, {TILT_2, COS_TILT_2}, {THETA_JN, COS_THETA_JN}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ANGLES); i++) {
+        const Distribution *cosine = prior->distributions[ANGLES[i][1]];
+        if (cosine && quantity == ANGLES[i][0]) {
+            return acos(distribution_quantile(cosine, 1 - probability));
+        }
+        if (quantity == ANGLES[i][1]) {
+            return INFINITY;
+        }
+    }
+    const Distribution *distribution = prior->distributions[quantity];
+    return distribution ? distribution_quantile(distribution, probability) : INFINITY;
+}
+
+Quantity prior_difference(const Prior *first, const Prior *second) {
+    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+        const Constraint *one = prior_constraint(first, quantity);
+        const Constraint *other = prior_constraint(second, quantity);
+        bool differs = one && other
+                           ? one->minimum != other->minimum || one->maximum != other->maximum
+                           : one != other;
+        /* The slack admits pi to a few digits, and the two forms of Planck15. */
+        const double slack =
+            1e-3 * (quantile_of(first, quantity, 0.99) - quantile_of(first, quantity, 0.01));
+        for (int percent = 1; percent < 100; percent += 14) {
+            const double mine = quantile_of(first, quantity, percent / 100.0);
+            const double theirs = quantile_of(second, quantity, percent / 100.0);
+            differs |= mine != theirs && !(fabs(mine - theirs) <= slack);
+        }
+        if (differs) {
+            return quantity;
+        }
+    }
+    return QUANTITY_COUNT;
 }

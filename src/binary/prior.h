@@ -18,8 +18,13 @@ bool prior_allows(const Prior *prior, const Parameters *parameters);
 /* ln of the share of the distributions' product that the constraints keep. */
 double prior_log_allowed_share(const Prior *prior);
 
-/* bilby's `log_prior`. */
+/* bilby's `log_prior`. Like bilby's, it does not renormalise a Sine or Cosine on a narrowed range.
+ */
 double prior_log_density(const Prior *prior, const Parameters *parameters);
+
+/* The binary at these cumulative probabilities, one for each distribution. No constraint applies.
+ */
+Parameters prior_quantile(const Prior *prior, const double probabilities[PARAMETER_COUNT]);
 
 /* An independent draw. */
 Parameters prior_draw(const Prior *prior, Random *random);
@@ -38,6 +43,9 @@ const Constraint *prior_constraint(const Prior *prior, Quantity quantity);
 
 /* Whether the distribution came from the default prior, for want of the user's own. */
 bool prior_is_default(const Prior *prior, Quantity quantity);
+
+/* The first quantity on which two priors differ, or QUANTITY_COUNT. */
+Quantity prior_difference(const Prior *first, const Prior *second);
 
 /* A prior is built by creating it, adding to it and finishing it. It takes over the cosmology and
  * each distribution, even one that it refuses. */

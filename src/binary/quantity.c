@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "binary/remnant.h"
+
 static double total_mass(const Parameters *p) {
     return p->mass_1 + p->mass_2;
 }
@@ -134,6 +136,9 @@ static const QuantityInfo QUANTITIES[QUANTITY_COUNT] = {
     [CHIRP_MASS_SOURCE] = {"chirp_mass_source", "$\\mathcal{M}^\\mathrm{source}$", PART_PLACE,
                            POSITIVE, NULL},
     [TOTAL_MASS_SOURCE] = {"total_mass_source", "$M^\\mathrm{source}$", PART_PLACE, POSITIVE, NULL},
+    /* PESummary's names for fits to the spins as they are at the reference frequency. */
+    [FINAL_MASS] = {"final_mass_non_evolved", "$M_f$", PART_SPINS, POSITIVE, remnant_mass_msun},
+    [FINAL_SPIN] = {"final_spin_non_evolved", "$a_f$", PART_SPINS, TO_ONE, remnant_spin},
 };
 
 const QuantityInfo *quantity_info(Quantity quantity) {

@@ -49,6 +49,8 @@ typedef enum {
     MASS_2_SOURCE,
     CHIRP_MASS_SOURCE,
     TOTAL_MASS_SOURCE,
+    FINAL_MASS,
+    FINAL_SPIN,
     QUANTITY_COUNT,
 } Quantity;
 
@@ -99,6 +101,10 @@ double quantity_value(Quantity quantity, const Parameters *parameters);
  * the redshift and what follows from it are NaN. */
 Point point_from_parameters(const Parameters *parameters, double reference_frequency_hz,
                             const Cosmology *cosmology);
+
+/* One value of point_from_parameters(), at the least cost. */
+double quantity_derived(Quantity quantity, const Parameters *parameters,
+                        double reference_frequency_hz, const Cosmology *cosmology);
 
 /* Fills in whichever of the distance and the redshift is unknown. */
 void point_locate(Point *point, const Cosmology *cosmology);

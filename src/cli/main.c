@@ -6,9 +6,15 @@
 
 #include "base/suggest.h"
 #include "cli/command.h"
+extern const Command RUN_COMMAND;
+extern const Command COMBINE_COMMAND;
+extern const Command COMPARE_COMMAND;
+extern const Command SCORE_COMMAND;
+extern const Command IMRCT_COMMAND;
 
 /* clang-format off */
 static const Command *const COMMANDS[] = {
+    &RUN_COMMAND,
     &CHECK_COMMAND,
     &KEYS_COMMAND,
     &LOGLIKE_COMMAND,
@@ -19,6 +25,10 @@ static const Command *const COMMANDS[] = {
     &GRID_COMMAND,
     &MISMATCH_COMMAND,
     &FIT_COMMAND,
+    &COMBINE_COMMAND,
+    &COMPARE_COMMAND,
+    &SCORE_COMMAND,
+    &IMRCT_COMMAND,
     NULL,
 };
 /* clang-format on */

@@ -11,4 +11,11 @@ program_sources = files(
   'points.c',
   'waveform.c',
   'snr.c',
+  'run.c',
+  'combine.c',
+  'compare.c',
+  'imrct.c',
+  'imrct_runs.c',
+  'samples.c',
+  'score.c',
 )

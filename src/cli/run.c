@@ -1,7 +1,8 @@
-#include "analysis/run.h"
+#include "cli/run.h"
 
 #include <stdio.h>
 
+#include "analysis/run.h"
 #include "cli/command.h"
 #include "io/run_result.h"
 #include "io/run_summary.h"
@@ -10,14 +11,23 @@ static void report(const char *line, void *stream) {
     fprintf(stream, "%s\n", line);
 }
 
-static bool check_converged(const Job *job, const Outcome *outcome, ChorusError *error) {
+bool run_job(const Job *job, FILE *stream, Outcome *outcome, ChorusError *error) {
+    if (!analysis_run(&job->analysis, (Progress){report, stderr}, outcome, error) ||
+        !run_write_results(job, outcome, error)) {
+        return false;
+    }
+    g_autofree char *summary = run_summary(job, outcome);
+    fputs(summary, stream);
+    return true;
+}
+
+bool check_converged(const Job *job, const Outcome *outcome, ChorusError *error) {
     for (int i = 0; i < outcome->posterior_count; i++) {
         const Posterior *posterior = &outcome->posteriors[i];
         if (!posterior->converged) {
             g_autofree char *path = run_result_path(job, posterior->weighting, posterior->model);
-            failure(error, "%s is written, but not converged: %s", path, posterior->doubt);
-            error->status = CHORUS_NOT_CONVERGED;
-            return false;
+            return not_converged(error, "%s is written, but not converged: %s", path,
+                                 posterior->doubt);
         }
     }
     return true;
@@ -31,15 +41,8 @@ static bool run(const Arguments *arguments, ChorusError *error) {
     }
     fputs(job->notes->str, stderr);
     Outcome outcome = {0};
-    if (!analysis_run(&job->analysis, (Progress){report, stderr}, &outcome, error)) {
-        return false;
-    }
-    bool done = run_write_results(job, &outcome, error);
-    if (done) {
-        g_autofree char *summary = run_summary(job, &outcome);
-        fputs(summary, stdout);
-        done = check_converged(job, &outcome, error);
-    }
+    const bool done =
+        run_job(job, stdout, &outcome, error) && check_converged(job, &outcome, error);
     outcome_free(&outcome);
     return done;
 }

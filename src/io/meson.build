@@ -40,4 +40,7 @@ sources += files(
   'result_pesummary.c',
   'run_result.c',
   'run_summary.c',
+  'combined_result.c',
+  'result_agreement.c',
+  'result_columns.c',
 )

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/suggest.h"
-#include "io/literal.h"
 #include "io/prior_class.h"
 #include "io/prior_json.h"
 #include "io/prior_reader.h"
@@ -46,6 +44,19 @@ json_t *result_fields_create(const char *label, const char *outdir, json_t *prio
                      "chorus=" CHORUS_VERSION " (bilby format)", "use_ratio", true, "priors",
                      priors, "search_parameter_keys", searched, "fixed_parameter_keys", fixed,
                      "constraint_parameter_keys", constrained, "sampler_kwargs");
+}
+
+void set_model_names(json_t *arguments, const char *const *names, int count) {
+    json_auto_t *list = json_array();
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (int i = 0; i < count; i++) {
+        json_array_append_new(list, json_text(names[i]));
+        g_string_append_printf(joined, "%s%s", i ? "," : "", names[i]);
+    }
+    json_object_set_new(arguments, "waveform_approximant", json_text(joined->str));
+    if (count > 1) {
+        json_object_set(arguments, "waveform_approximant_list", list);
+    }
 }
 
 void result_set_evidence(json_t *fields, double log_bayes_factor, double log_evidence_error,
@@ -142,18 +153,25 @@ bool result_write(const Result *result, const char *path, ChorusError *error) {
            failure(error, "%s: %s", path, cause->message);
 }
 
-bool result_injection(const Result *result, Point *injection) {
+const char *result_model_name(const Result *result) {
+    return json_string_value(json_at(result->fields, WAVEFORM_ARGUMENTS "/waveform_approximant"));
+}
+
+Table *result_injection(const Result *result) {
     json_t *values = json_at(result->fields, "injection_parameters");
     if (!json_object_size(values)) {
         values = json_at(result->fields, "meta_data/injection_parameters");
     }
-    bool any = false;
-    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-        const json_t *value = json_object_get(values, quantity_name(quantity));
-        injection->value[quantity] = json_is_number(value) ? json_number_value(value) : NAN;
-        any |= json_is_number(value);
+    g_autofree char *source = g_strconcat(table_source(result->posterior), ": the injection", NULL);
+    g_autoptr(Table) table = table_create(source, 1);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(values, key, value) {
+        if (json_is_number(value)) {
+            table_set_numbers(table, key, &(double){json_number_value(value)});
+        }
     }
-    return any;
+    return table_column_count(table) ? g_steal_pointer(&table) : NULL;
 }
 
 Prior *result_prior(const Result *result, ChorusError *error) {
@@ -168,91 +186,4 @@ Prior *result_prior(const Result *result, ChorusError *error) {
         error_within(error, "%s: priors", table_source(result->posterior));
     }
     return prior;
-}
-
-/* That of the distance prior, or else bilby's default. */
-static Cosmology *stored_cosmology(const Result *result, ChorusError *error) {
-    g_autofree char *text = prior_json_as_text(json_at(result->fields, "priors"));
-    g_autoptr(Literal) entries = literal_parse(text, error);
-    const Literal *distance = entries ? literal_find(entries, "luminosity_distance") : NULL;
-    Universe universe = {0};
-    return entries && universe_named(NULL, &universe, error) &&
-                   (!distance || universe_from_literal(distance, &universe, error))
-               ? cosmology_create(&universe, error)
-               : NULL;
-}
-
-/* Stores each of the quantities from `first` to `last` that is missing and can be derived. */
-static bool derive(Result *result, Quantity first, Quantity last, ChorusError *error) {
-    Table *table = result->posterior;
-    const size_t rows = table_row_count(table);
-    const double frequency_hz = result_reference_frequency_hz(result);
-    const bool is_simple =
-        first == last && ((int)first < PARAMETER_COUNT || quantity_info(first)->from_parameters);
-    Cosmology *cosmology = stored_cosmology(result, error);
-    if (!cosmology) {
-        return error_within(error, "%s: priors", table_source(table));
-    }
-    g_autofree Parameters *parameters =
-        table_known_parameters(table, frequency_hz, cosmology, error);
-    g_autofree double *columns = g_new(double, (last - first + 1) * rows);
-    bool known[QUANTITY_COUNT];
-    memset(known, true, sizeof known);
-    for (size_t row = 0; parameters && row < rows; row++) {
-        const Point point = is_simple
-                                ? (Point){{0}}
-                                : point_from_parameters(&parameters[row], frequency_hz, cosmology);
-        for (Quantity quantity = first; quantity <= last; quantity++) {
-            const double value =
-                is_simple ? quantity_value(quantity, &parameters[row]) : point.value[quantity];
-            columns[(quantity - first) * rows + row] = value;
-            known[quantity] &= !isnan(value);
-        }
-    }
-    for (Quantity quantity = first; parameters && quantity <= last; quantity++) {
-        if (known[quantity] && !table_has(table, quantity_name(quantity))) {
-            table_set_numbers(table, quantity_name(quantity), &columns[(quantity - first) * rows]);
-        }
-    }
-    cosmology_free(cosmology);
-    return parameters;
-}
-
-bool result_derive_all(Result *result, ChorusError *error) {
-    return derive(result, 0, QUANTITY_COUNT - 1, error);
-}
-
-static bool refuse_column(const Table *table, const char *name, ChorusError *error) {
-    if (quantity_named(name) != QUANTITY_COUNT) {
-        return bad_input(error, "%s: no column gives %s, and it does not follow from the others",
-                         table_source(table), name);
-    }
-    Suggestion suggestion = {.typed = name};
-    for (int i = 0; i < table_column_count(table); i++) {
-        suggestion_offer(&suggestion, table_column_name(table, i));
-    }
-    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-        suggestion_offer(&suggestion, quantity_name(quantity));
-    }
-    return bad_input(error, "%s: unknown parameter %s; the nearest is %s", table_source(table),
-                     name, suggestion.nearest);
-}
-
-const double *result_column(Result *result, const char *name, ChorusError *error) {
-    Table *table = result->posterior;
-    const Quantity quantity = quantity_named(name);
-    if ((!table_has(table, name) && quantity != QUANTITY_COUNT &&
-         !derive(result, quantity, quantity, error)) ||
-        (!table_has(table, name) && !refuse_column(table, name, error))) {
-        return NULL;
-    }
-    const double *values = table_numbers(table, name, error);
-    for (int row = 0; values && row < table_row_count(table); row++) {
-        if (!isfinite(values[row])) {
-            bad_input(error, "%s is %g", name, values[row]);
-            table_error_at(table, row, error);
-            return NULL;
-        }
-    }
-    return values;
 }

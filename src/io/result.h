@@ -26,6 +26,9 @@ bool result_write(const Result *result, const char *path, ChorusError *error);
 /* The fields that every reader needs. It takes `priors`, a PriorDict's JSON, over. */
 json_t *result_fields_create(const char *label, const char *outdir, json_t *priors);
 
+/* Names a result's models among its waveform arguments. Several are also listed, as in bilby_nr. */
+void set_model_names(json_t *arguments, const char *const *names, int count);
+
 /* Leaves out what is NaN. */
 void result_set_evidence(json_t *fields, double log_bayes_factor, double log_evidence_error,
                          double log_noise_evidence);
@@ -41,8 +44,8 @@ double result_number(const Result *result, const char *path);
 /* NaN when the result does not say. */
 double result_reference_frequency_hz(const Result *result);
 
-/* The injection, as far as it is known. False when there is none. */
-bool result_injection(const Result *result, Point *injection);
+/* The injection, as a table of one row. NULL when there is none. */
+Table *result_injection(const Result *result);
 
 /* The stored prior, less its entries on anything but the binary. Free with prior_free(). */
 Prior *result_prior(const Result *result, ChorusError *error);
@@ -50,6 +53,12 @@ Prior *result_prior(const Result *result, ChorusError *error);
 /* A quantity or any other column, for every row. One that is not stored is derived, if it can be.
  * The result owns the values. */
 const double *result_column(Result *result, const char *name, ChorusError *error);
+
+/* Whether it is stored or can be derived. */
+bool result_offers(Result *result, const char *name);
+
+/* The model's name, or its models' names with commas between. NULL when the result does not say. */
+const char *result_model_name(const Result *result);
 
 /* Adds a column for every quantity that is not stored and follows from those that are. */
 bool result_derive_all(Result *result, ChorusError *error);

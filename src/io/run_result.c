@@ -12,20 +12,13 @@
 #include "io/posterior_table.h"
 #include "io/prior_json.h"
 
-static const char *const WEIGHTING_NAMES[] = {
-    [CHOSEN_PRIOR] = "chosen",
-    [EVIDENCE_WEIGHTED] = "evidence",
-    [EQUALLY_WEIGHTED] = "equal",
-    [SINGLE_MODEL] = "single",
-};
-
 static char *result_label(const Job *job, Weighting weighting, int model) {
     if (weighting == CHOSEN_PRIOR || job->analysis.model_count == 1) {
         return g_strdup(job->label);
     }
     return g_strconcat(job->label, "_",
                        weighting == SINGLE_MODEL ? job->analysis.models[model].name
-                                                 : WEIGHTING_NAMES[weighting],
+                                                 : weighting_name(weighting),
                        NULL);
 }
 
@@ -104,7 +97,6 @@ static void add_model_arguments(json_t *arguments, const ModelSettings *model) {
     }
 }
 
-/* Several models are listed as bilby_nr lists them. */
 static json_t *waveform_arguments(const Analysis *analysis, const Posterior *posterior) {
     const bool is_single = posterior->weighting == SINGLE_MODEL || analysis->model_count == 1;
     const ModelSettings *model =
@@ -112,18 +104,14 @@ static json_t *waveform_arguments(const Analysis *analysis, const Posterior *pos
     json_t *arguments = json_pack(
         "{sf sf sf}", "reference_frequency", analysis->reference_frequency_hz, "minimum_frequency",
         model->start_frequency_hz, "maximum_frequency", model->maximum_frequency_hz);
-    g_autoptr(GString) names = g_string_new(model->name);
+    const char *names[MAX_MODELS] = {model->name};
+    for (int i = 1; i < analysis->model_count; i++) {
+        names[i] = analysis->models[i].name;
+    }
+    set_model_names(arguments, names, is_single ? 1 : analysis->model_count);
     if (is_single) {
         add_model_arguments(arguments, model);
-    } else {
-        json_t *list = json_pack("[s]", model->name);
-        for (int i = 1; i < analysis->model_count; i++) {
-            json_array_append_new(list, json_text(analysis->models[i].name));
-            g_string_append_printf(names, ",%s", analysis->models[i].name);
-        }
-        json_object_set_new(arguments, "waveform_approximant_list", list);
     }
-    json_object_set_new(arguments, "waveform_approximant", json_text(names->str));
     return arguments;
 }
 
@@ -181,7 +169,7 @@ static json_t *own_fields(const Job *job, const Outcome *outcome, const Posterio
     g_autofree char *checksum = analysis_checksum(job);
     json_t *fields = json_pack(
         "{sb so ss so so ss sI s{ss ss ss}}", "converged", posterior->converged, "doubt",
-        json_text(posterior->doubt), "weighting", WEIGHTING_NAMES[posterior->weighting], "models",
+        json_text(posterior->doubt), "weighting", weighting_name(posterior->weighting), "models",
         model_fields(&job->analysis, outcome, posterior), "settings", json_text(job->settings),
         "analysis_checksum", checksum, "seed", (json_int_t)job->analysis.seed, "versions", "chorus",
         CHORUS_VERSION, "lal", lalVCSInfo.version, "lalsimulation", lalSimulationVCSInfo.version);

@@ -109,7 +109,9 @@ static bool read_row(const Reading *reading, int row, Parameters *parameters, Ch
             }
         }
     }
-    point_locate(&point, reading->cosmology);
+    if (isnan(point.value[MASS_1] + point.value[LUMINOSITY_DISTANCE])) {
+        point_locate(&point, reading->cosmology);
+    }
     if (reading->simulated) {
         return simulation_parameters(reading->simulated, &point, *reading->last_needed, parameters,
                                      error) &&

@@ -71,8 +71,8 @@ def test_both_open_every_result(chorus, simulation, truth, tmp_path, ending, ref
 def test_priors_come_back_as_bilbys_own(chorus, simulation, tmp_path, cosmology):
     chorus("run", simulation, *QUICK, "--prior-dict", EVERY_LAW.replace("COSMOLOGY", cosmology))
     result = bilby.read_in_result(tmp_path / "out" / "simulation_result.hdf5")
-    priors, posterior = result.priors, result.posterior
-    assert isinstance(priors, bilby.gw.prior.BBHPriorDict)
+    # bilby reads any HDF5 result's priors into a plain PriorDict, which derives no masses.
+    priors, posterior = bilby.gw.prior.BBHPriorDict(dict(result.priors)), result.posterior
     assert isinstance(priors["chi_1"], bilby.gw.prior.AlignedSpin)
     assert result.constraint_parameter_keys == ["mass_1"]
     assert sorted(result.fixed_parameter_keys) == ["chi_2", "phi_12", "phi_jl"]

@@ -1,0 +1,29 @@
+/* One posterior from those of finished runs: arXiv:2506.19990, section VI. */
+#pragma once
+
+#include "analysis/outcome.h"
+
+typedef struct {
+    int count;
+    double effective_samples;
+    double log_bayes_factor, log_evidence_error; /* may be NaN for EQUALLY_WEIGHTED */
+    const Parameters *parameters;                /* for CHOSEN_PRIOR: masses and spins */
+} Ingredient;
+
+typedef struct {
+    int ingredient, row;
+} Pick;
+
+typedef struct {
+    int count;
+    Pick *picks; /* equally weighted, in random order; free with g_free() */
+    double effective_samples;
+    double log_bayes_factor, log_evidence_error;
+    double share_outside_fits;
+    double probability[MAX_MODELS];       /* of each ingredient */
+    double mean_prior_weight[MAX_MODELS]; /* for CHOSEN_PRIOR */
+} Combination;
+
+/* At most MAX_MODELS ingredients. For CHOSEN_PRIOR they are the prior's models, in its order. */
+bool combine(const Ingredient *ingredients, int count, Weighting weighting, const ModelPrior *prior,
+             Random random, Combination *result, ChorusError *error);
