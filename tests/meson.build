@@ -3,8 +3,11 @@ cmocka = dependency('cmocka', include_type: 'system')
 foreach name : [
   'detector',
   'literal',
+  'coordinates',
+  'likelihood',
   'ode',
   'spin_precession',
+  'sampler',
   'spline',
 ]
   test(name, executable('test_' + name, 'unit' / 'test_' + name + '.c',

@@ -142,7 +142,8 @@ static double unpack(const Coordinates *coordinates, const Position *position, P
             point->value[quantity] = fabs(at[i]) < 1 ? acos(at[i]) : NAN;
             jacobian /= sqrt(1 - at[i] * at[i]);
         } else {
-            point->value[quantity] = at[i] + (quantity == GEOCENT_TIME ? point->value[quantity] : 0);
+            point->value[quantity] =
+                at[i] + (quantity == GEOCENT_TIME ? point->value[quantity] : 0);
         }
     }
     Orbit orbit = {0};
@@ -158,7 +159,8 @@ static double unpack(const Coordinates *coordinates, const Position *position, P
     for (int i = 0; i < coordinates->dimension; i++) {
         if (coordinates->period[i] > 0) {
             double *angle = &point->value[coordinates->free[i]];
-            const Distribution *prior = prior_distribution(coordinates->prior, coordinates->free[i]);
+            const Distribution *prior =
+                prior_distribution(coordinates->prior, coordinates->free[i]);
             *angle = wrapped(*angle, distribution_minimum(prior), coordinates->period[i]);
         }
     }
@@ -209,12 +211,14 @@ static void precession_hints(const void *context, const Position *position, floa
     read_spins(coordinates, at, &orbit);
     const float phi_12 = (float)at[coordinates->slot[PHI_12]];
     const float phi_jl = (float)at[coordinates->slot[PHI_JL]];
-    const float cos_theta = (float)at[MAX(coordinates->slot[THETA_JN], coordinates->slot[COS_THETA_JN])];
+    const float cos_theta =
+        (float)at[MAX(coordinates->slot[THETA_JN], coordinates->slot[COS_THETA_JN])];
     const float sin_theta = sqrtf(larger(0, 1 - cos_theta * cos_theta));
     hints[0] = (float)orbit.in_plane[1] * cosf(phi_12);
     hints[1] = (float)orbit.in_plane[1] * sinf(phi_12);
     const float weight_2 = (float)(orbit.share_2 * orbit.share_2);
-    const float along = (float)(orbit.share_1 * orbit.share_1 * orbit.in_plane[0]) + weight_2 * hints[0];
+    const float along =
+        (float)(orbit.share_1 * orbit.share_1 * orbit.in_plane[0]) + weight_2 * hints[0];
     const float across = weight_2 * hints[1];
     const float chi_perp = hints[2] = sqrtf(along * along + across * across);
     hints[3] = (float)orbit.in_plane[0];
@@ -276,7 +280,8 @@ Coordinates coordinates_from(const ExtrinsicPrior *extrinsic, double reference_f
         if (quantity_info(quantity)->part > PART_INCLINATION && !extrinsic->given[quantity]) {
             made.fixed.value[quantity] = 0;
         } else if (!distribution_is_fixed(distribution)) {
-            const double range = distribution_maximum(distribution) - distribution_minimum(distribution);
+            const double range =
+                distribution_maximum(distribution) - distribution_minimum(distribution);
             const double period = quantity_info(quantity)->period;
             /* A prior may give 2 pi to a few digits only. */
             made.period[made.dimension] = fabs(range - period) < 1e-3 * period ? range : 0;

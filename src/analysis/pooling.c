@@ -44,7 +44,8 @@ static void summarise(Pool *pool) {
             posterior->model_probability[model] += pool->weights[i];
             posterior->share_outside_fits += finding->inside_fits ? 0 : pool->weights[i];
             for (int other = 0; other < model_count; other++) {
-                posterior->mean_prior_weight[other] += pool->weights[i] * finding->model_prior[other];
+                posterior->mean_prior_weight[other] +=
+                    pool->weights[i] * finding->model_prior[other];
             }
         }
     }
@@ -57,7 +58,8 @@ static void summarise(Pool *pool) {
 static void judge(Pool *pool) {
     Posterior *posterior = &pool->posterior;
     for (int model = 0; model < pool->analysis->model_count; model++) {
-        const char *doubt = takes_part(pool, model) ? stratum_diagnosis(pool->strata[model]).doubt : NULL;
+        const char *doubt =
+            takes_part(pool, model) ? stratum_diagnosis(pool->strata[model]).doubt : NULL;
         if (doubt) {
             g_snprintf(posterior->doubt, sizeof posterior->doubt, "with %s, %s",
                        pool->analysis->models[model].name, doubt);
@@ -76,23 +78,26 @@ Pool pool_create(const Analysis *analysis, Stratum *const *strata, Weighting wei
                  .strata = strata,
                  .posterior = {.weighting = weighting, .model = model}};
     for (int m = 0; m < analysis->model_count; m++) {
-        pool.first[m + 1] = pool.first[m] + (takes_part(&pool, m) ? stratum_draws(strata[m])->count : 0);
+        pool.first[m + 1] =
+            pool.first[m] + (takes_part(&pool, m) ? stratum_draws(strata[m])->count : 0);
     }
     pool.weights = g_new(double, pool.first[analysis->model_count]);
     double log_evidences[MAX_MODELS];
     for (int m = 0; m < analysis->model_count; m++) {
         const Draws *draws = stratum_draws(strata[m]);
         double *weights = pool.weights + pool.first[m];
-        log_evidences[m] = takes_part(&pool, m) ? draws_weights(draws, 1, weights) : -INFINITY;
+        log_evidences[m] =
+            takes_part(&pool, m) ? stratum_diagnosis(strata[m]).log_evidence : -INFINITY;
         for (int i = 0; i < pool.first[m + 1] - pool.first[m]; i++) {
-            weights[i] =
-                log(weights[i]) + log_model_factor(&pool, m, finding_of(draws, i), log_evidences[m]);
+            weights[i] = log(stratum_weights(strata[m])[i]) +
+                         log_model_factor(&pool, m, finding_of(draws, i), log_evidences[m]);
         }
     }
     double log_evidence = weights_normalise(pool.first[analysis->model_count], pool.weights);
     if (weighting == EQUALLY_WEIGHTED) {
         /* This mixture is no posterior of any prior. It reports the models' mean evidence. */
-        log_evidence = weights_normalise(analysis->model_count, log_evidences) - log(analysis->model_count);
+        log_evidence =
+            weights_normalise(analysis->model_count, log_evidences) - log(analysis->model_count);
     }
     pool.posterior.log_bayes_factor = log_evidence - prior_log_allowed_share(analysis->prior);
     summarise(&pool);
@@ -128,7 +133,8 @@ Posterior pool_resample(const Pool *pool, Random random) {
     const int count = posterior.sample_count =
         MAX(pool->analysis->effective_samples, (int)posterior.effective_samples);
     g_autofree int *chosen = g_new(int, count);
-    weights_resample(pool->first[pool->analysis->model_count], pool->weights, &random, count, chosen);
+    weights_resample(pool->first[pool->analysis->model_count], pool->weights, &random, count,
+                     chosen);
     posterior.samples = g_new(Sample, count);
     for (int n = 0, model = 0, repeat = 0; n < count; n++) {
         while (chosen[n] >= pool->first[model + 1]) {

@@ -18,7 +18,7 @@ typedef struct {
     Progress progress;
     Random random;
     Stratum *strata[MAX_MODELS];
-    int rounds[MAX_MODELS];
+    int rounds[MAX_MODELS], doubting_rounds[MAX_MODELS];
 } Run;
 
 static bool has_budget(const Run *run, int model) {
@@ -49,10 +49,10 @@ static void play_round(Run *run, int model, double more_effective) {
 /* Until the model's own posterior is converged, or will not be. */
 static void converge(Run *run, int model) {
     const double target = run->problem.analysis->effective_samples;
-    for (int doubting_rounds = 0; has_budget(run, model);) {
+    while (has_budget(run, model)) {
         const Diagnosis diagnosis = stratum_diagnosis(run->strata[model]);
         if (diagnosis.effective_count >= target && diagnosis.beta == 1 &&
-            (!diagnosis.doubt || doubting_rounds++ == ROUNDS_FOR_DOUBT)) {
+            (!diagnosis.doubt || run->doubting_rounds[model]++ >= ROUNDS_FOR_DOUBT)) {
             return;
         }
         play_round(run, model, AIM_BEYOND_TARGET * target - diagnosis.effective_count);

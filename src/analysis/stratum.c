@@ -13,8 +13,8 @@ enum { FIRST_EFFORT = 64, CHECKED_SAMPLES = 48 };
 static const double ROUGH_SHORTFALL = 5;
 /* The fast path's largest error: the root mean square, in ln L. */
 static const double FAST_PATH_TOLERANCE = 0.05;
-static const double REFINEMENT = 1.6;
-static const double MOST_FINENESS = 7;
+static const double REFINEMENT = 2;
+static const double MOST_FINENESS = 5;
 
 enum { FOR_SAMPLER, FOR_CHECKS };
 
@@ -24,6 +24,7 @@ typedef struct {
     Harmonics harmonics;
     Extrinsic *extrinsic;
     PlainLikelihood *plain;
+    long waveforms;
 } Workspace;
 
 struct Stratum {
@@ -33,7 +34,7 @@ struct Stratum {
     Ladder *ladder;
     double fineness, fast_path_error;
     int effort;
-    long repeated_waveforms;
+
     Sampler *sampler;
     Random checks;
 };
@@ -107,6 +108,7 @@ static double log_likelihood(void *context, const Request *request) {
     Workspace *workspace = &stratum->workspaces[request->thread];
     Finding *finding = request->payload;
     *finding = (Finding){.variance_at_unit_effort = NAN};
+    workspace->waveforms++;
     Random random = request->random;
     const Parameters binary = coordinates_binary(&stratum->problem->coordinates, request->position);
     if (!start_integral(stratum, workspace, &binary, &random)) {
@@ -151,8 +153,9 @@ void stratum_start(Stratum *stratum, const Stratum *guide, Random random) {
                            .context = stratum,
                            .payload_size = sizeof(Finding),
                            .log_likelihood = log_likelihood};
-    stratum->sampler = sampler_create(&target, guide ? guide->sampler : NULL,
-                                      problem->analysis->threads, random_branch(random, FOR_SAMPLER));
+    stratum->sampler =
+        sampler_create(&target, guide ? guide->sampler : NULL, problem->analysis->threads,
+                       random_branch(random, FOR_SAMPLER));
     stratum->checks = random_branch(random, FOR_CHECKS);
 }
 
@@ -183,25 +186,24 @@ void stratum_round(Stratum *stratum, double more_effective) {
 static double measure_fast_path(Stratum *stratum) {
     const Analysis *analysis = stratum->problem->analysis;
     const Draws *draws = stratum_draws(stratum);
-    g_autofree double *weights = g_new(double, draws->count);
-    if (!isfinite(draws_weights(draws, 1, weights))) {
-        return NAN;
-    }
+
     int chosen[CHECKED_SAMPLES];
-    weights_resample(draws->count, weights, &stratum->checks, CHECKED_SAMPLES, chosen);
+    weights_resample(draws->count, stratum_weights(stratum), &stratum->checks, CHECKED_SAMPLES,
+                     chosen);
     double errors[CHECKED_SAMPLES];
 #pragma omp parallel for num_threads(analysis->threads) schedule(dynamic)
     for (int n = 0; n < CHECKED_SAMPLES; n++) {
         Workspace *workspace = &stratum->workspaces[omp_get_thread_num()];
         Random random = random_branch(stratum->checks, n);
         const Sample sample = stratum_sample(stratum, chosen[n], n, &random);
+        workspace->waveforms++;
         Overlaps plain;
         errors[n] = plain_overlaps(workspace->plain, workspace->model, &sample.parameters, &plain)
                         ? overlaps_log_likelihood(&sample.overlaps, analysis->network.count) -
                               overlaps_log_likelihood(&plain, analysis->network.count)
                         : INFINITY;
     }
-    stratum->repeated_waveforms += CHECKED_SAMPLES;
+
     double squares = 0;
     for (int n = 0; n < CHECKED_SAMPLES; n++) {
         squares += errors[n] * errors[n];
@@ -215,7 +217,7 @@ void stratum_check(Stratum *stratum) {
            stratum->fineness * REFINEMENT < MOST_FINENESS) {
         set_fineness(stratum, stratum->fineness * REFINEMENT);
         sampler_refresh(stratum->sampler);
-        stratum->repeated_waveforms += stratum_draws(stratum)->count;
+
         stratum->fast_path_error = measure_fast_path(stratum);
     }
 }
@@ -224,11 +226,17 @@ const Draws *stratum_draws(const Stratum *stratum) {
     return sampler_draws(stratum->sampler);
 }
 
+const double *stratum_weights(const Stratum *stratum) {
+    return sampler_weights(stratum->sampler);
+}
+
 ModelDiagnostics stratum_diagnostics(const Stratum *stratum) {
     const Draws *draws = stratum_draws(stratum);
-    ModelDiagnostics diagnostics = {.waveforms = draws->count + stratum->repeated_waveforms,
-                                    .pareto_k = sampler_diagnosis(stratum->sampler)->pareto_shape,
+    ModelDiagnostics diagnostics = {.pareto_k = sampler_diagnosis(stratum->sampler)->pareto_shape,
                                     .fast_path_error = stratum->fast_path_error};
+    for (int thread = 0; thread < stratum->problem->analysis->threads; thread++) {
+        diagnostics.waveforms += stratum->workspaces[thread].waveforms;
+    }
     for (int i = 0; i < draws->count; i++) {
         diagnostics.failures += isnan(draws->log_likelihood[i]) != 0;
     }

@@ -42,6 +42,7 @@ void stratum_round(Stratum *stratum, double more_effective);
 void stratum_check(Stratum *stratum);
 
 const Draws *stratum_draws(const Stratum *stratum);
+const double *stratum_weights(const Stratum *stratum);
 ModelDiagnostics stratum_diagnostics(const Stratum *stratum);
 
 /* The sampler's, with any doubt about the fast path. */

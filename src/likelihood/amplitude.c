@@ -110,9 +110,11 @@ static inline void draw_psi(const Gaussian *g, uint32_t start, Batch *batch) {
 
         const float facing = c * vc + s * vs;
         const float reach = snr_squared / larger(facing, 1e-9F);
-        const float offset = reach * (c * (cc * side_c + cs * side_s) + s * (cs * side_c + ss * side_s));
+        const float offset =
+            reach * (c * (cc * side_c + cs * side_s) + s * (cs * side_c + ss * side_s));
         const float line_density = t2_density(offset) * reach * reach / (snr_squared * norm);
-        batch->weight[i] /= share + (facing > 1e-9F ? (1 - share) * (float)(2 * M_PI) * line_density : 0);
+        batch->weight[i] /=
+            share + (facing > 1e-9F ? (1 - share) * (float)(2 * M_PI) * line_density : 0);
     }
 }
 
@@ -162,7 +164,7 @@ VECTORISED void amplitude_draw(const Network *network, const ExtrinsicPrior *pri
     uint32_t psi_start = (uint32_t)random_bits(random);
     uint32_t distance_start = (uint32_t)random_bits(random);
     for (Batch *batch = batches; batch < batches + batch_count; batch++) {
-        const Gaussian g = gaussian_of(network->count, (const float(*)[3][3])tensors, batch);
+        const Gaussian g = gaussian_of(network->count, (const float (*)[3][3])tensors, batch);
         if (prior->given[PSI]) {
             fill_lanes(batch->cos_2psi, (float)cos(2 * given_psi));
             fill_lanes(batch->sin_2psi, (float)sin(2 * given_psi));
@@ -176,7 +178,8 @@ VECTORISED void amplitude_draw(const Network *network, const ExtrinsicPrior *pri
             const float c = batch->cos_2psi[i] * g.loudness_mpc[i];
             const float s = batch->sin_2psi[i] * g.loudness_mpc[i];
             data[i] = c * g.data_c[i] + s * g.data_s[i];
-            power[i] = larger(TINY, c * c * g.form_cc[i] + 2 * c * s * g.form_cs[i] + s * s * g.form_ss[i]);
+            power[i] = larger(TINY, c * c * g.form_cc[i] + 2 * c * s * g.form_cs[i] +
+                                        s * s * g.form_ss[i]);
         }
         if (prior->distance.fixed) {
             fill_lanes(batch->distance_mpc, prior->distance.nearest_mpc);

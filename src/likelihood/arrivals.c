@@ -10,12 +10,21 @@
 static const double PHASES_PER_SNR = 4;
 /* In units of the peak's least width in time, 1/(2 pi f SNR). */
 static const double CELL_WIDTH = 2;
+/* The delay between two detectors spans 20 ms or more, and needs several cells. */
+static const double WIDEST_CELL_S = 0.0008;
 /* The draws follow this power of the likelihood, since coherence moves its peak a little. */
 static const float TEMPERING = 0.8F;
 /* Every cell and phase keeps this chance, relative to the best. */
 static const float LEAST_CHANCE = 1e-4F;
+/* Amplitudes that are integrated, and not maximised, lower a peak in ln L by about this. A weak
+ * peak then stands little above the times at which there is no signal. */
+static const float OCCAM_FACTOR = 4;
 /* Stands in for the prior on distance, which keeps a faint polarisation from being amplified. */
 static const float AMPLITUDE_RIDGE = 1.5F;
+
+static float least_chance(float peak) {
+    return LEAST_CHANCE + bounded_exp(TEMPERING * (OCCAM_FACTOR - peak));
+}
 
 VECTORISED static void fill_phases(Arrivals *arrivals, const Products *products) {
     const int stride = arrivals->phase_stride;
@@ -53,7 +62,8 @@ VECTORISED static void fill_phases(Arrivals *arrivals, const Products *products)
                 for (int n = 0; n < products->beat_count; n++) {
 #pragma omp simd
                     for (int j = 0; j < LANES; j++) {
-                        form[j] += crealf(beats[n]) * cosines[n][j] - cimagf(beats[n]) * sines[n][j];
+                        form[j] +=
+                            crealf(beats[n]) * cosines[n][j] - cimagf(beats[n]) * sines[n][j];
                     }
                 }
             }
@@ -101,9 +111,9 @@ VECTORISED static void fill_chances(const Arrivals *arrivals, const Location *lo
     /* Noise gives a weak signal several peaks. The first draw prefers those seen elsewhere too. */
     const bool seek_support = rank == 0 && table->cell_count * table->step > 8 * SCAN_STRIDE;
     for (long cell = 0; cell < table->cell_count; cell++) {
-        const long scan_cell = lround((table->first_place + (double)cell * table->step) / SCAN_STRIDE);
-        const float support =
-            seek_support ? TEMPERING * location->support[detector][scan_cell] : 0;
+        const long scan_cell =
+            lround((table->first_place + (double)cell * table->step) / SCAN_STRIDE);
+        const float support = seek_support ? TEMPERING * location->support[detector][scan_cell] : 0;
         const float *plus = table->data + POLARISATIONS * cell * stride;
         const float *cross = plus + stride;
         float *scores = table->cumulative + (cell + 1) * stride;
@@ -114,12 +124,13 @@ VECTORISED static void fill_chances(const Arrivals *arrivals, const Location *lo
             best[j] = larger(best[j], scores[j]);
         }
     }
+    const float least = least_chance(location->peak[detector]);
     float *sums = table->cumulative;
     for (int cell = 0; cell < table->cell_count; cell++) {
         sums += stride;
 #pragma omp simd
         for (long j = 0; j < stride; j++) {
-            sums[j] = sums[j - stride] + LEAST_CHANCE + bounded_exp(sums[j] - best[j]);
+            sums[j] = sums[j - stride] + least + bounded_exp(sums[j] - best[j]);
         }
     }
 #pragma omp simd
@@ -133,7 +144,8 @@ static void place_cells(const Products *products, const Location *location, int 
     const double width_s = 1 / (2 * M_PI * products->dominant_rms_frequency_hz *
                                 sqrt(2 * location->peak[detector] / products->dominant_share));
     const Span rows = location->rows[detector];
-    table->step = fmin(1, CELL_WIDTH * width_s / products->compression->time_step_s);
+    table->step =
+        fmin(1, fmin(WIDEST_CELL_S, CELL_WIDTH * width_s) / products->compression->time_step_s);
     const double offset = table->step * random_uniform(random);
     table->first_place = rows.first + offset;
     table->cell_count = MAX(1, (int)ceil((rows.end - 1 - table->first_place) / table->step));
@@ -159,13 +171,14 @@ void arrivals_prepare(Arrivals *arrivals, const Products *products, const Locati
         fill_data(arrivals, products, detector, &arrivals->tables[rank]);
         fill_chances(arrivals, location, rank, &arrivals->tables[rank], scores);
     }
+    const float least = least_chance(location->network_peak / (float)MAX(1, guiding_count));
     float best = scores[0];
     for (int j = 0; j < arrivals->phase_count; j++) {
         best = larger(best, scores[j]);
     }
     for (int j = 0; j < arrivals->phase_count; j++) {
         arrivals->phase_cumulative[j + 1] =
-            arrivals->phase_cumulative[j] + LEAST_CHANCE + bounded_exp(scores[j] - best);
+            arrivals->phase_cumulative[j] + least + bounded_exp(scores[j] - best);
     }
 }
 

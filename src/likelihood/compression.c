@@ -116,13 +116,14 @@ static float *scan_weights(const Compression *compression, const float *arrival)
 static DetectorWeights fold_detector(const Compression *compression, const Interpolation *from,
                                      const Detector *detector) {
     const long block_size = compression_block_size(compression);
-    DetectorWeights weights = {
-        .power = floats_create(padded_to_lanes(compression->nodes.count)),
-        .arrival = floats_create(block_size * compression->row_count / LANES)};
+    DetectorWeights weights = {.power = floats_create(padded_to_lanes(compression->nodes.count)),
+                               .arrival =
+                                   floats_create(block_size * compression->row_count / LANES)};
     g_autofree float complex *filter = g_new(float complex, from->count);
     for (int i = 0; i < from->count; i++) {
         const int bin = from->first_bin + i;
-        const double weight = 4 / compression->duration_s * detector->inverse_psd[bin] * STRAIN_UNIT;
+        const double weight =
+            4 / compression->duration_s * detector->inverse_psd[bin] * STRAIN_UNIT;
         const double turns = bin / compression->duration_s * compression->first_time_s;
         filter[i] = (float complex)(weight * conj(detector->strain[bin]) * from->centring[i] *
                                     cexp(-2 * M_PI * I * turns));
@@ -141,8 +142,8 @@ static DetectorWeights fold_detector(const Compression *compression, const Inter
 
 static void choose_times(Compression *compression, const Coverage *coverage, double band_top_hz,
                          TimeRange times) {
-    const double top_hz = fmin(fmin(band_top_hz, HIGHEST_TOP_HZ),
-                               TOP_MASS_FREQUENCY / coverage->lowest_total_mass_s);
+    const double top_hz =
+        fmin(fmin(band_top_hz, HIGHEST_TOP_HZ), TOP_MASS_FREQUENCY / coverage->lowest_total_mass_s);
     compression->carrier_hz = CARRIER_SHARE_OF_TOP * top_hz;
     compression->time_step_s = 1 / (ROWS_PER_TOP_CYCLE * top_hz * coverage->fineness);
     const double margin_s = EARTH_RADIUS_S + TIME_TAPS * compression->time_step_s;

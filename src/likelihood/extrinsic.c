@@ -137,7 +137,8 @@ VECTORISED static Marginal add_up(Extrinsic *extrinsic) {
     }
     extrinsic->total_weight = sum;
     return (Marginal){.log_likelihood = best + log(sum / (extrinsic->batch_count * LANES)),
-                      .variance_at_unit_effort = extrinsic->batch_count * squares / (sum * sum) - 1};
+                      .variance_at_unit_effort =
+                          extrinsic->batch_count * squares / (sum * sum) - 1};
 }
 
 Marginal extrinsic_integrate(Extrinsic *extrinsic, int effort, Random *random) {
@@ -176,10 +177,11 @@ static Pick pick_of(const Extrinsic *extrinsic, const Batch *batch, int lane) {
         single_tensor(detector, tensor);
         float a;
         float b;
-        antenna_pattern((const float(*)[3])tensor, x, y, z, &a, &b);
+        antenna_pattern((const float (*)[3])tensor, x, y, z, &a, &b);
         const float plus = a * c + b * s;
         const float cross = b * c - a * s;
-        const double arrival_s = batch->time_s[lane] - dot(detector->position_s, (double[]){x, y, z});
+        const double arrival_s =
+            batch->time_s[lane] - dot(detector->position_s, (double[]){x, y, z});
         float complex data[POLARISATIONS];
         arrivals_data_at(&extrinsic->arrivals, &extrinsic->products, d, batch->phase[lane],
                          arrival_s / extrinsic->products.compression->time_step_s, data);

@@ -30,7 +30,8 @@ static inline void antenna_pattern(const float tensor[3][3], float x, float y, f
     const float bent_y = tensor[1][0] * south_x + tensor[1][1] * south_y - tensor[1][2] * radius;
     const float bent_z = tensor[2][0] * south_x + tensor[2][1] * south_y - tensor[2][2] * radius;
     *plus = tensor[0][0] * east_x * east_x + 2 * tensor[0][1] * east_x * east_y +
-            tensor[1][1] * east_y * east_y - (bent_x * south_x + bent_y * south_y - bent_z * radius);
+            tensor[1][1] * east_y * east_y -
+            (bent_x * south_x + bent_y * south_y - bent_z * radius);
     *cross = 2 * (bent_x * east_x + bent_y * east_y);
 }
 

@@ -34,9 +34,9 @@ VECTORISED static void find_support(const Network *network, const Look *look, in
             continue;
         }
         double vector[3];
-        const int reach = (int)ceil(
-            baseline(&network->detectors[detector], &network->detectors[other], vector) /
-            look->step_s);
+        const int reach =
+            (int)ceil(baseline(&network->detectors[detector], &network->detectors[other], vector) /
+                      look->step_s);
         for (int i = own.first; i < own.end; i++) {
             const int end = MIN(look->spans[other].end, i + reach + 1);
             float best = 0;

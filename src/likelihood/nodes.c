@@ -7,12 +7,12 @@
 static const double LONGEST_HARMONIC = 4;
 /* Where in that length the interpolation is most exact: between harmonics 2 and 3. */
 static const double CENTRE_SHARE = 0.25;
-static const double NODES_PER_CYCLE = 2.0;
+static const double NODES_PER_CYCLE = 3.4;
 /* The ringdown's line is about 1/(100 M) wide. */
-static const double MERGER_LENGTH_IN_MASSES = 200;
+static const double MERGER_LENGTH_IN_MASSES = 300;
 /* No model has power far above this, in units of 1/M. */
 static const double HIGHEST_MASS_FREQUENCY = 0.3;
-static const double NODES_PER_E_FOLD = 10;
+static const double NODES_PER_E_FOLD = 16;
 /* Nodes crowd towards both ends, where the interpolation is one-sided. */
 static const double END_CROWDING = 0.3;
 

@@ -11,7 +11,8 @@ typedef struct {
 } Coverage;
 
 /* Fills `bins`, which has room for the whole band, and returns how many. Both ends are nodes. */
-int nodes_choose(const Coverage *coverage, double duration_s, int first_bin, int end_bin, int *bins);
+int nodes_choose(const Coverage *coverage, double duration_s, int first_bin, int end_bin,
+                 int *bins);
 
 /* A phase, in turns, whose removal centres the signal's harmonics in time. */
 double nodes_centring_turns(const Coverage *coverage, double frequency_hz);

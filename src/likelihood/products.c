@@ -116,7 +116,8 @@ static inline void correlate(const Products *products, const float *weights, int
     const Harmonics *harmonics = products->harmonics;
     /* The waveform's real and imaginary parts, each against those of the weights. */
     SeriesBlock parts[2 * POLARISATIONS * MAX_HARMONICS];
-    const MatrixView left = {harmonic_real(harmonics, first_harmonic, PLUS), harmonics->capacity, 1};
+    const MatrixView left = {harmonic_real(harmonics, first_harmonic, PLUS), harmonics->capacity,
+                             1};
     matrix_multiply(2 * POLARISATIONS * harmonic_count, products->compression->nodes.count,
                     2 * LANES, left, weights, (float *)parts);
     for (long s = 0; s < (long)POLARISATIONS * harmonic_count; s++) {

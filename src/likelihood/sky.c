@@ -81,9 +81,9 @@ static int draw_near(const SkyContext *context, int rank, int phase, double time
                      double uniform, double *weight) {
     const double width_s = cell_width_s(context, rank);
     const double offset_s = time_s - cell_time_s(context, rank, 0);
-    const Span cells = {
-        (int)fmax(0, ceil((offset_s - reach_s) / width_s)),
-        (int)fmin(context->arrivals->tables[rank].cell_count, floor((offset_s + reach_s) / width_s) + 1)};
+    const Span cells = {(int)fmax(0, ceil((offset_s - reach_s) / width_s)),
+                        (int)fmin(context->arrivals->tables[rank].cell_count,
+                                  floor((offset_s + reach_s) / width_s) + 1)};
     if (cells.first >= cells.end) {
         *weight = 0;
         return 0;
@@ -103,7 +103,8 @@ static Ring draw_ring(const SkyContext *context, const RingFrame *frame, double 
             context->given_time_s - dot(ranked(context, 0)->position_s, context->given_direction);
         return ring;
     }
-    ring.cells[0] = draw_near(context, 0, ring.phase, 0, INFINITY, uniforms[FIRST_TIME], &ring.weight);
+    ring.cells[0] =
+        draw_near(context, 0, ring.phase, 0, INFINITY, uniforms[FIRST_TIME], &ring.weight);
     ring.first_arrival_s = cell_time_s(context, 0, ring.cells[0]);
     ring.weight *= cell_width_s(context, 0) / (times.latest_s - times.earliest_s);
     if (guiding_count > 1) {
@@ -145,7 +146,8 @@ static inline void share_ring(const SkyContext *context, const Ring *ring, Span 
         }
         for (long p = 0; p < POLARISATIONS && rank < MIN(2, sky_guiding_count(context)); p++) {
             const long series = (long)POLARISATIONS * ring->cells[rank] + p;
-            const float data = arrivals->tables[rank].data[series * arrivals->phase_stride + ring->phase];
+            const float data =
+                arrivals->tables[rank].data[series * arrivals->phase_stride + ring->phase];
             for (int lane = lanes.first; lane < lanes.end; lane++) {
                 batch->data[d][p][lane] = data;
             }

@@ -11,6 +11,7 @@ void draws_extend(Draws *draws, int more, size_t payload_size) {
     draws->log_prior = g_renew(double, draws->log_prior, draws->count);
     draws->log_likelihood = g_renew(double, draws->log_likelihood, draws->count);
     draws->log_intensity = g_renew(double, draws->log_intensity, draws->count);
+    draws->log_own_intensity = g_renew(double, draws->log_own_intensity, draws->count);
     draws->payloads = g_realloc_n(draws->payloads, draws->count, payload_size);
 }
 
@@ -19,6 +20,7 @@ void draws_free(Draws *draws) {
     g_free(draws->log_prior);
     g_free(draws->log_likelihood);
     g_free(draws->log_intensity);
+    g_free(draws->log_own_intensity);
     g_free(draws->payloads);
 }
 

@@ -9,8 +9,11 @@ typedef struct {
     double *log_prior;
     double *log_likelihood; /* NaN where it failed */
     /* ln of how many draws all rounds together expect in a unit of volume here. Dividing by it
-     * weighs a draw by the balance heuristic (Veach and Guibas 1995; Cornuet et al. 2012). */
+     * weighs a draw by the balance heuristic (Veach and Guibas 1995; Cornuet et al. 2012). That
+     * makes the most of every draw, but has a small bias: later rounds were fitted to it. */
     double *log_intensity;
+    /* The same for the draw's own round alone, which has no such bias. */
+    double *log_own_intensity;
     char *payloads;
 } Draws;
 

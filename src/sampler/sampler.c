@@ -1,6 +1,7 @@
 #include "sampler/sampler.h"
 
 #include <glib.h>
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <omp.h>
 #include <stdalign.h>
@@ -24,12 +25,13 @@ enum { TRAINING_STEPS = 1500 };
 /* ln L this far below the posterior's mean, or the best so far, adds nothing to the posterior. */
 static const double NEGLIGIBLE_DEPTH = 15;
 
+/* A heavier tail than this is a worry, unless even its largest weight is this small. */
 static const double LARGEST_PARETO_SHAPE = 0.7;
+static const double HARMLESS_WEIGHT = 0.002;
 static const double LARGEST_FAILED_SHARE = 0.005;
-/* The last round alone has this many effective samples, and its evidence lies within so many
- * standard errors of that of all rounds. */
-static const double LEAST_FRESH_COUNT = 100;
-static const double FRESH_STANDARD_ERRORS = 3.5;
+/* The evidence from the rounds that count lies within so many standard errors of that from all.
+ * Otherwise earlier draws have seen something that these have lost. */
+static const double FRESH_STANDARD_ERRORS = 3;
 
 enum { FOR_ADAPTING, FOR_DRAWING, FOR_LIKELIHOOD };
 
@@ -40,9 +42,9 @@ struct Sampler {
     Random random;
     GPtrArray *proposals; /* one for each round */
     Draws draws;
-    int first_fresh;         /* the last round's first draw */
-    double *fresh_intensity; /* ln of that round's alone, at its own draws */
-    int cold_rounds;
+    int first_fresh;     /* the last round's first draw */
+    GArray *cold_starts; /* the first draw of each round at beta = 1 */
+    double *weights;
     Diagnosis diagnosis;
 };
 
@@ -53,6 +55,7 @@ Sampler *sampler_create(const Target *target, const Sampler *guide, int threads,
                          .threads = threads,
                          .random = random,
                          .proposals = g_ptr_array_new_with_free_func(g_aligned_free),
+                         .cold_starts = g_array_new(false, false, sizeof(int)),
                          .diagnosis = {.doubt = "nothing has been drawn"}};
     return sampler;
 }
@@ -61,13 +64,18 @@ void sampler_free(Sampler *sampler) {
     if (sampler) {
         g_ptr_array_unref(sampler->proposals);
         draws_free(&sampler->draws);
-        g_free(sampler->fresh_intensity);
+        g_array_unref(sampler->cold_starts);
+        g_free(sampler->weights);
         g_free(sampler);
     }
 }
 
 const Draws *sampler_draws(const Sampler *sampler) {
     return &sampler->draws;
+}
+
+const double *sampler_weights(const Sampler *sampler) {
+    return sampler->weights;
 }
 
 const Diagnosis *sampler_diagnosis(const Sampler *sampler) {
@@ -138,13 +146,14 @@ static int round_size(const Sampler *sampler, const Proposal *proposal, double m
     if (!proposal->adapted) {
         return FIRST_ROUND;
     }
-    if (sampler->cold_rounds == 0) {
+    if (sampler->cold_starts->len == 0) {
         return sampler->guide ? GUIDED_ROUND : TEMPERING_ROUND;
     }
     const double needed = more_effective / fmax(sampler->diagnosis.efficiency, 0.05);
     return (int)CLAMP(needed, LEAST_ROUND, MAX(LARGEST_EARLY_ROUND, sampler->draws.count / 4));
 }
 
+/* At the draws from `first` on, but for those known to be negligible. */
 static void find_likelihoods(Sampler *sampler, int first) {
     const Target *target = &sampler->target;
     Draws *draws = &sampler->draws;
@@ -156,6 +165,9 @@ static void find_likelihoods(Sampler *sampler, int first) {
     const double level = surrogate->beta == 1 ? surrogate->reference : best;
 #pragma omp parallel for num_threads(sampler->threads) schedule(dynamic, 4)
     for (int i = first; i < draws->count; i++) {
+        if (draws->log_likelihood[i] < level - NEGLIGIBLE_DEPTH) {
+            continue;
+        }
         const Request request = {.position = &draws->positions[i],
                                  .thread = omp_get_thread_num(),
                                  .random = stream(sampler, FOR_LIKELIHOOD, i),
@@ -201,30 +213,63 @@ static double failed_share(const Sampler *sampler, double log_evidence) {
     return 1 - 1 / (1 + failed);
 }
 
+/* Weighs the cold rounds from `first_round` on, each in proportion to its size. */
+static double weigh_cold_rounds(const Sampler *sampler, unsigned first_round, double *weights) {
+    const Draws *draws = &sampler->draws;
+    const int *starts = &g_array_index(sampler->cold_starts, int, 0);
+    for (int i = 0; i < draws->count; i++) {
+        weights[i] = -INFINITY;
+    }
+    for (unsigned round = first_round; round < sampler->cold_starts->len; round++) {
+        const int end = round + 1 < sampler->cold_starts->len ? starts[round + 1] : draws->count;
+        const double share = (double)(end - starts[round]) / (draws->count - starts[first_round]);
+        for (int i = starts[round]; i < end; i++) {
+            if (isfinite(draws->log_likelihood[i])) {
+                weights[i] = log(share) + draws->log_prior[i] + draws->log_likelihood[i] -
+                             draws->log_own_intensity[i];
+            }
+        }
+    }
+    return weights_normalise(draws->count, weights);
+}
+
+/* Leaves out the first cold rounds, where that gives more effective samples: a round that meets a
+ * new region gives it a few huge weights, and the next ones have adapted to it. */
+static void choose_weights(Sampler *sampler) {
+    const Draws *draws = &sampler->draws;
+    Diagnosis *diagnosis = &sampler->diagnosis;
+    unsigned best_round = 0;
+    double best_count = 0;
+    for (unsigned round = 0; round < sampler->cold_starts->len; round++) {
+        weigh_cold_rounds(sampler, round, sampler->weights);
+        const double count = weights_effective_count(draws->count, sampler->weights);
+        best_round = count > best_count ? round : best_round;
+        best_count = fmax(best_count, count);
+        diagnosis->efficiency = count / MAX(1, draws->count - sampler->first_fresh);
+    }
+    diagnosis->log_evidence = best_count > 0
+                                  ? weigh_cold_rounds(sampler, best_round, sampler->weights)
+                                  : draws_weights(draws, 1, sampler->weights);
+}
+
 static void diagnose(Sampler *sampler) {
     const Draws *draws = &sampler->draws;
     Diagnosis *diagnosis = &sampler->diagnosis;
-    g_autofree double *weights = g_new(double, draws->count);
+    sampler->weights = g_renew(double, sampler->weights, draws->count);
+    const double pooled_log_evidence = draws_weights(draws, 1, sampler->weights);
+    choose_weights(sampler);
     diagnosis->beta = last_proposal(sampler)->surrogate.beta;
-    diagnosis->log_evidence = draws_weights(draws, 1, weights);
-    diagnosis->effective_count = weights_effective_count(draws->count, weights);
-    diagnosis->pareto_shape = weights_pareto_shape(draws->count, weights);
+    diagnosis->effective_count = weights_effective_count(draws->count, sampler->weights);
+    diagnosis->pareto_shape = weights_pareto_shape(draws->count, sampler->weights);
     diagnosis->failed_share = failed_share(sampler, diagnosis->log_evidence);
-
-    const Draws fresh = {.count = draws->count - sampler->first_fresh,
-                         .log_prior = draws->log_prior + sampler->first_fresh,
-                         .log_likelihood = draws->log_likelihood + sampler->first_fresh,
-                         .log_intensity = sampler->fresh_intensity};
-    const double fresh_excess = draws_weights(&fresh, 1, weights) - diagnosis->log_evidence;
-    const double fresh_count = weights_effective_count(fresh.count, weights);
-    diagnosis->efficiency = fresh_count / MAX(fresh.count, 1);
-
-    if (sampler->cold_rounds < 2) {
+    if (sampler->cold_starts->len < 2) {
         diagnosis->doubt = "the tempering did not reach the posterior";
-    } else if (fresh_count < LEAST_FRESH_COUNT ||
-               fabs(fresh_excess) * sqrt(fresh_count) > FRESH_STANDARD_ERRORS) {
+    } else if (fabs(diagnosis->log_evidence - pooled_log_evidence) *
+                   sqrt(diagnosis->effective_count) >
+               FRESH_STANDARD_ERRORS) {
         diagnosis->doubt = "fresh draws do not confirm the evidence";
-    } else if (diagnosis->pareto_shape > LARGEST_PARETO_SHAPE) {
+    } else if (diagnosis->pareto_shape > LARGEST_PARETO_SHAPE &&
+               gsl_stats_max(sampler->weights, 1, draws->count) > HARMLESS_WEIGHT) {
         diagnosis->doubt = "the weights have a heavy tail";
     } else if (diagnosis->failed_share > LARGEST_FAILED_SHARE) {
         diagnosis->doubt = "the model fails inside the posterior";
@@ -246,16 +291,19 @@ void sampler_round(Sampler *sampler, double more_effective) {
     for (int n = 0; n < count; n++) {
         draws->positions[first + n] = positions[n];
         draws->log_prior[first + n] = space->log_density(space->context, &positions[n]);
+        draws->log_likelihood[first + n] = NAN;
         draws->log_intensity[first + n] = -INFINITY;
     }
     for (unsigned i = 0; i < sampler->proposals->len; i++) {
         add_intensity(sampler, sampler->proposals->pdata[i], first, draws->count, NULL);
     }
-    sampler->fresh_intensity = g_renew(double, sampler->fresh_intensity, count);
+
     add_intensity(sampler, proposal, 0, first, NULL);
-    add_intensity(sampler, proposal, first, draws->count, sampler->fresh_intensity);
+    add_intensity(sampler, proposal, first, draws->count, draws->log_own_intensity + first);
     g_ptr_array_add(sampler->proposals, proposal);
-    sampler->cold_rounds += proposal->surrogate.beta == 1;
+    if (proposal->surrogate.beta == 1) {
+        g_array_append_val(sampler->cold_starts, first);
+    }
     find_likelihoods(sampler, first);
     diagnose(sampler);
 }

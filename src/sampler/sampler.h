@@ -13,7 +13,7 @@ typedef struct {
     double log_evidence, effective_count;
     /* Of the weights' tail. */
     double pareto_shape;
-    /* The last round's effective samples for each call, judged alone. */
+    /* The last round's effective samples for each call. */
     double efficiency;
     /* The share of the posterior, by the surrogate's guess, where the likelihood failed. */
     double failed_share;
@@ -30,8 +30,13 @@ void sampler_free(Sampler *sampler);
  * the limits of a round. */
 void sampler_round(Sampler *sampler, double more_effective);
 
-/* Finds the likelihood of every draw again, after it has changed a little. */
+/* Finds the likelihood of every draw that matters again, after it has changed a little. */
 void sampler_refresh(Sampler *sampler);
 
 const Draws *sampler_draws(const Sampler *sampler);
+
+/* The posterior's normalised weight for each draw. Once beta has reached 1, only rounds drawn there
+ * count, each with its own intensity. */
+const double *sampler_weights(const Sampler *sampler);
+
 const Diagnosis *sampler_diagnosis(const Sampler *sampler);

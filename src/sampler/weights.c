@@ -64,7 +64,11 @@ static double mean_log_of_tail(int count, const double *excess, double theta) {
 
 /* The estimator of Zhang and Stephens (2009), Technometrics 51, 316. */
 double weights_pareto_shape(int count, const double *weights) {
-    const int tail = (int)fmin(0.2 * count, 3 * sqrt(count));
+    int positive = 0;
+    for (int i = 0; i < count; i++) {
+        positive += weights[i] > 0;
+    }
+    const int tail = (int)fmin(0.2 * positive, 3 * sqrt(positive));
     if (tail < 5) {
         return INFINITY;
     }
