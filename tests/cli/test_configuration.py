@@ -78,6 +78,7 @@ def test_the_command_line_overrides_the_file(chorus, simulation):
         ("durration", "4", "nearest known one is duration"),
         ("duration", "four", "expected a number above 0, not `four`"),
         ("duration", "", "needs a value"),
+        ("enforce-signal-duration", "None", "needs a value"),
         ("duration", "4.0001", "even number"),
         ("duration", "1e9", "even number"),
         ("trigger-time", "GW150914", "expected a number"),

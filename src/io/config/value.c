@@ -128,7 +128,8 @@ Literal *value_parse(const Key *key, const char *typed, ChorusError *error) {
     if (!value || !value_check(key, value, error)) {
         return NULL;
     }
-    const bool is_needed = key->type != FLAG_VALUE && strcmp(key->fallback, "None") != 0;
+    const bool is_needed =
+        strcmp(key->fallback, "None") != 0 && strcmp(key->fallback, "False") != 0;
     if (key->kind == HONOURED && is_needed && value_is_unset(value)) {
         bad_input(error, "it needs a value; leave the key out for the default, %s", key->fallback);
         return NULL;
