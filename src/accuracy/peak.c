@@ -7,11 +7,7 @@
 #include "base/vector3.h"
 
 /* The phase has four peaks, one for each sign and half turn, and the azimuth up to three. */
-#ifndef DENSE
-enum { AZIMUTH_STARTS = 4, PHASE_STARTS = 6, TIME_STARTS = 16, MOST_STEPS = 40 };
-#else
-enum { AZIMUTH_STARTS = 12, PHASE_STARTS = 20, TIME_STARTS = 16, MOST_STEPS = 100 };
-#endif
+enum { AZIMUTH_STARTS = 6, PHASE_STARTS = 8, TIME_STARTS = 16, MOST_STEPS = 40 };
 
 /* About a radian of the dominant mode's phase, along any axis. */
 static const double LONGEST_STEP = 0.5;

@@ -9,11 +9,11 @@ import pytest
 from scipy.ndimage import maximum_filter
 from scipy.optimize import minimize
 
-STEP_HZ, LOWEST_HZ, HIGHEST_HZ = 0.5, 20, 700
+STEP_HZ, LOWEST_HZ, HIGHEST_HZ = 0.25, 20, 600
 FREQUENCIES = np.arange(LOWEST_HZ, HIGHEST_HZ, STEP_HZ)
 PSD = np.array([lalsimulation.SimNoisePSDaLIGOZeroDetHighPower(f) for f in FREQUENCIES])
-PSD[0] *= 2  # the trapezoid rule
-TIMES = np.arange(-0.016, 0.016, 0.0001)
+WIDTHS = np.where(FREQUENCIES == LOWEST_HZ, 0.5, 1)  # the trapezoid rule
+TIMES = np.arange(-0.012, 0.012, 0.0002)
 SHIFTS = np.exp(2j * np.pi * np.outer(TIMES, FREQUENCIES))
 
 
@@ -39,7 +39,7 @@ def whitened(model, point, iota, phi_ref, turn=0.0):
     pair = call(*masses, *spins, *place, *band, arguments, approximant)
     strain = np.array([h.data.data[np.rint(FREQUENCIES / STEP_HZ).astype(int)] for h in pair])
     delay = np.exp(-2j * np.pi * FREQUENCIES * float(pair[0].epoch))
-    return np.ascontiguousarray(strain * delay / np.sqrt(PSD)).view(float)
+    return np.ascontiguousarray(strain * delay * np.sqrt(WIDTHS / PSD)).view(float)
 
 
 def orthonormal(rows):
@@ -72,7 +72,7 @@ def averaged_mismatch(model, reference, point, starts=3):
             plus, cross = whitened(reference, point, iota, phase)
             for kappa in np.linspace(0, np.pi / 2, 7):
                 signal = shifted(np.cos(kappa) * plus + np.sin(kappa) * cross)
-                overlaps = bank @ signal[::2].T.astype(np.float32)
+                overlaps = bank @ signal.T.astype(np.float32)
                 scan = np.hypot(overlaps[::2], overlaps[1::2]).max(axis=1).reshape(20, 20)
                 peaks = np.flatnonzero(scan == maximum_filter(scan, 3, mode="wrap"))
                 best = peaks[np.argsort(-scan.flat[peaks])[:starts]]
@@ -90,22 +90,25 @@ def descend(function, start):
     return minimize(function, start, method="Nelder-Mead", options=options).fun
 
 
+def chorus_mismatch(chorus, model, reference, point, *words):
+    np.savetxt(chorus.folder / "psd.txt", np.column_stack([FREQUENCIES, PSD]))
+    words = "--model", model, "--reference", reference, "--psd", "psd.txt", *words
+    return chorus.table("mismatch", "-", *words, points=point)[0]
+
+
 def test_the_average_is_that_of_a_brute_force_search(chorus):
     point = dict(mass_1=70, mass_2=25, a_1=0.7, a_2=0.4, tilt_1=1.2, tilt_2=2.1, phi_12=1.0)
-    models = "IMRPhenomXPHM", "IMRPhenomXPHMST"
-    row = chorus.table(
-        "mismatch", "-", "--model", models[0], "--reference", models[1], points=point
-    )
-    mean, deviation = averaged_mismatch(*models, point, starts=2)
-    assert row["mismatch"][0] == pytest.approx(mean, rel=0.02)
-    assert row["mismatch_std"][0] == pytest.approx(deviation, rel=0.05)
+    row = chorus_mismatch(chorus, "IMRPhenomXP", "IMRPhenomXPHM", point)
+    mean, deviation = averaged_mismatch("IMRPhenomXP", "IMRPhenomXPHM", point, starts=1)
+    assert row["mismatch"] == pytest.approx(mean, rel=0.02)
+    assert row["mismatch_std"] == pytest.approx(deviation, rel=0.05)
 
 
 @pytest.mark.parametrize("iota", [0.3, 1.4])
 def test_the_aligned_mismatch_is_that_of_a_scan_of_the_phase(chorus, iota):
     point = dict(mass_1=72, mass_2=18, a_1=0.6, a_2=0.5, tilt_1=0, tilt_2=np.pi, phi_12=0)
-    words = "--model", "IMRPhenomXHM", "--reference", "IMRPhenomTHM", "--aligned"
-    row = chorus.table("mismatch", "-", *words, points=point | {"theta_jn": iota, "phase": 0.8})
+    viewed = point | {"theta_jn": iota, "phase": 0.8}
+    row = chorus_mismatch(chorus, "IMRPhenomXHM", "IMRPhenomTHM", viewed, "--aligned")
     signal = shifted(whitened("IMRPhenomTHM", point, iota, 0.8)[0])
 
     def mismatch(phase):
@@ -113,4 +116,4 @@ def test_the_aligned_mismatch_is_that_of_a_scan_of_the_phase(chorus, iota):
         return 1 - top(signal @ plus / np.linalg.norm(plus))
 
     least = min(map(mismatch, np.linspace(0, 2 * np.pi, 1500)))
-    assert row["mismatch"][0] == pytest.approx(least, rel=0.02)
+    assert row["mismatch"] == pytest.approx(least, rel=0.01)
