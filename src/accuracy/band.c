@@ -13,10 +13,10 @@ static const double RINGDOWN_TIME = 200;
 /* The widest step, as a share of the frequency. */
 static const double WIDEST_STEP = 0.03;
 
-bool band_init(Band *band, const NoiseCurve *noise, double minimum_frequency_hz,
+bool band_init(SparseBand *band, const NoiseCurve *noise, double minimum_frequency_hz,
                double maximum_frequency_hz, double duration_s) {
     const int end_bin = (int)floor(maximum_frequency_hz * duration_s) + 1;
-    *band = (Band){.duration_s = duration_s,
+    *band = (SparseBand){.duration_s = duration_s,
                    .first_bin = (int)ceil(minimum_frequency_hz * duration_s),
                    .end_bin = end_bin,
                    .inverse_psd = g_new0(double, end_bin),
@@ -31,7 +31,7 @@ bool band_init(Band *band, const NoiseCurve *noise, double minimum_frequency_hz,
     return sensitive_bins > 1;
 }
 
-void band_clear(Band *band) {
+void band_clear(SparseBand *band) {
     g_free(band->inverse_psd);
     g_free(band->bins);
     g_free(band->root_weight);
@@ -52,14 +52,14 @@ double chirp_time_s(const Binary *binary, double frequency_hz) {
 
 /* The step resolves the beat between the modes that pass a frequency first and last. The first has
  * m = 5, and high spins stretch its lead. */
-static int step_in_bins(const Band *band, const Binary *binary, int bin) {
+static int step_in_bins(const SparseBand *band, const Binary *binary, int bin) {
     const double lead_s = 1.3 * chirp_time_s(binary, 2.0 / 5 * bin / band->duration_s);
     const double span_s = lead_s + RINGDOWN_TIME * total_mass_s(binary) + band->longest_delay_s;
     return (int)fmax(1, fmin(band->duration_s / span_s, WIDEST_STEP * bin));
 }
 
 /* Each bin's weight is shared between the nodes on either side, so no line in the noise is lost. */
-static void weigh_nodes(Band *band) {
+static void weigh_nodes(SparseBand *band) {
     double *weight = band->root_weight;
     memset(weight, 0, band->count * sizeof *weight);
     for (int i = 0; i + 1 < band->count; i++) {
@@ -76,7 +76,7 @@ static void weigh_nodes(Band *band) {
     }
 }
 
-void band_place(Band *band, const Binary *binary) {
+void band_place(SparseBand *band, const Binary *binary) {
     band->longest_delay_s = 0.02 + 100 * total_mass_s(binary);
     const double silent_bin = HIGHEST_FREQUENCY / total_mass_s(binary) * band->duration_s;
     const int last_bin = (int)CLAMP(silent_bin, band->first_bin + 1, band->end_bin - 1);
@@ -93,12 +93,12 @@ void band_place(Band *band, const Binary *binary) {
     }
 }
 
-bool band_observe(Band *band, Model *model, View view) {
+bool band_observe(SparseBand *band, Model *model, View view) {
     return model->kind->observe(model->workspace, view, (Frequencies){band->count, band->bins},
                                 &band->harmonics);
 }
 
-void band_whiten(Band *band, double phase, float *polarisations) {
+void band_whiten(SparseBand *band, double phase, float *polarisations) {
     /* Here signal-to-noise ratios are near one, far from the limits of a float. */
     const double distance_mpc = 1e4;
     memset(polarisations, 0, sizeof(float) * POLARISATIONS * band->length);
@@ -113,7 +113,7 @@ void band_whiten(Band *band, double phase, float *polarisations) {
     }
 }
 
-VECTORISED void band_advance(const Band *band, const float *waveform, double time_s,
+VECTORISED void band_advance(const SparseBand *band, const float *waveform, double time_s,
                              float *advanced) {
     const int half = band->length / 2;
     const int *bins = band->bins;
@@ -129,7 +129,7 @@ VECTORISED void band_advance(const Band *band, const float *waveform, double tim
     }
 }
 
-VECTORISED double band_dot(const Band *band, const float *first, const float *second) {
+VECTORISED double band_dot(const SparseBand *band, const float *first, const float *second) {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
     for (int k = 0; k < band->length; k++) {

@@ -19,30 +19,30 @@ typedef struct {
 
     Harmonics harmonics; /* of the last observation */
     double complex *strain;
-} Band;
+} SparseBand;
 
 /* False when the noise curve says nothing about those frequencies. Clear it in either case. */
-bool band_init(Band *band, const NoiseCurve *noise, double minimum_frequency_hz,
+bool band_init(SparseBand *band, const NoiseCurve *noise, double minimum_frequency_hz,
                double maximum_frequency_hz, double duration_s);
-void band_clear(Band *band);
+void band_clear(SparseBand *band);
 
 /* The leading-order time until the merger, from a frequency of the (2,2) mode. */
 double chirp_time_s(const Binary *binary, double frequency_hz);
 
 /* Chooses the frequencies for a binary. */
-void band_place(Band *band, const Binary *binary);
+void band_place(SparseBand *band, const Binary *binary);
 
-static inline double band_frequency_hz(const Band *band, int node) {
+static inline double band_frequency_hz(const SparseBand *band, int node) {
     return band->bins[node] / band->duration_s;
 }
 
 /* Observes a solved model. False where it fails. */
-bool band_observe(Band *band, Model *model, View view);
+bool band_observe(SparseBand *band, Model *model, View view);
 
 /* h+ and then hx of the last observation, whitened, at a further turn of the orbit. */
-void band_whiten(Band *band, double phase, float *polarisations);
+void band_whiten(SparseBand *band, double phase, float *polarisations);
 
 /* Multiplies a whitened waveform by exp(2 pi i f t). */
-void band_advance(const Band *band, const float *waveform, double time_s, float *advanced);
+void band_advance(const SparseBand *band, const float *waveform, double time_s, float *advanced);
 
-double band_dot(const Band *band, const float *first, const float *second);
+double band_dot(const SparseBand *band, const float *first, const float *second);

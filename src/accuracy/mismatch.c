@@ -11,7 +11,7 @@ enum { POLARISABILITIES = 7, PHASES = 6, INCLINATIONS = 7 };
 
 struct Mismatcher {
     Model *model, *reference;
-    Band band;
+    SparseBand band;
     Search search;
     float *signal;
     size_t signal_capacity;
@@ -70,7 +70,7 @@ static bool begin(Mismatcher *self, const Binary *binary, ChorusError *error) {
 /* The first view of an inclination brings its templates too. */
 static bool take_view(Mismatcher *self, const Binary *binary, View view, bool is_first,
                       ChorusError *error) {
-    Band *band = &self->band;
+    SparseBand *band = &self->band;
     if (!band_observe(band, self->reference, view)) {
         return no_waveform(self->reference, error);
     }

@@ -18,7 +18,7 @@ typedef struct {
     double top_hz;   /* with all but 1e-4 of the power below it */
 } Spread;
 
-static double power_at(const Band *band, const float *signal, int node) {
+static double power_at(const SparseBand *band, const float *signal, int node) {
     double power = 0;
     for (int part = 0; part < 2 * POLARISATIONS; part++) {
         power += pow(signal[part * (band->length / 2) + node], 2);
@@ -26,7 +26,7 @@ static double power_at(const Band *band, const float *signal, int node) {
     return power;
 }
 
-static Spread spread_of(const Band *band, const float *signal) {
+static Spread spread_of(const SparseBand *band, const float *signal) {
     double moment[3] = {0};
     for (int k = 0; k < band->count; k++) {
         const double power = power_at(band, signal, k);
@@ -44,7 +44,7 @@ static Spread spread_of(const Band *band, const float *signal) {
 }
 
 /* The sum over pairs of polarisations of the squared complex overlap, which no phase changes. */
-static double envelope(const Band *band, const float *signal, const float *template, double time_s,
+static double envelope(const SparseBand *band, const float *signal, const float *template, double time_s,
                        float *advanced) {
     const int half = band->length / 2;
     float *quadrature = advanced + band->length;
@@ -65,7 +65,7 @@ static double envelope(const Band *band, const float *signal, const float *templ
 
 /* exp(i a x) is the sum of (2 - [n = 0]) i^n J_n(a) T_n(x): the Jacobi-Anger expansion. This holds
  * the real factors, and i^n is left to search_take_signal(). */
-static void expand_time_shift(Search *search, const Band *band) {
+static void expand_time_shift(Search *search, const SparseBand *band) {
     for (int k = 0; k < band->count; k++) {
         double bessel[TIME_TERMS];
         gsl_sf_bessel_Jn_array(0, TIME_TERMS - 1,
@@ -86,7 +86,7 @@ static Place own_angles(const Search *search, double phi_ref) {
     return place;
 }
 
-void search_open_window(Search *search, const Band *band, const float *signal, double phi_ref) {
+void search_open_window(Search *search, const SparseBand *band, const float *signal, double phi_ref) {
     const size_t length = band->length;
     floats_reserve(&search->chebyshev, &search->chebyshev_capacity, length * TIME_TERMS);
     floats_reserve(&search->columns, &search->columns_capacity, length * 2 * TIME_TERMS);
@@ -112,7 +112,7 @@ void search_open_window(Search *search, const Band *band, const float *signal, d
     }
 }
 
-void search_take_signal(Search *search, const Band *band, const float *signal, double phi_ref) {
+void search_take_signal(Search *search, const SparseBand *band, const float *signal, double phi_ref) {
     enum { COLUMNS = POLARISATIONS * TIME_TERMS };
     const int half = band->length / 2;
     search->signal = signal;
@@ -142,7 +142,7 @@ void search_take_signal(Search *search, const Band *band, const float *signal, d
 }
 
 /* From the waveforms themselves, and in doubles, so that it is the mismatch of a real template. */
-static double mismatch_at(Search *search, const Band *band, const float *signal, Place angles,
+static double mismatch_at(Search *search, const SparseBand *band, const float *signal, Place angles,
                           double time_s) {
     float *advanced = search->waveforms + band->length;
     float *plus = advanced + band->length;
@@ -168,7 +168,7 @@ static void mix_landscape(Search *search, float plus_share, float cross_share) {
     search->landscape.templates = &search->templates;
 }
 
-double search_mismatch(Search *search, const Band *band, double kappa, bool plus_only) {
+double search_mismatch(Search *search, const SparseBand *band, double kappa, bool plus_only) {
     const float *plus = search->signal;
     const float *cross = plus + band->length;
     const double share[] = {cos(kappa), sin(kappa)};

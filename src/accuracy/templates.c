@@ -75,7 +75,7 @@ Binary binary_turned(const Binary *binary, double angle) {
 }
 
 /* The templates of one azimuth, at every sampled phase. */
-static bool sample_phases(Band *band, Model *model, const Binary *binary, View view,
+static bool sample_phases(SparseBand *band, Model *model, const Binary *binary, View view,
                           float *samples) {
     const bool separates = model->kind->separates_phase;
     if (separates && !band_observe(band, model, view)) {
@@ -96,7 +96,7 @@ static bool sample_phases(Band *band, Model *model, const Binary *binary, View v
 }
 
 /* A product of two templates has twice the degree, so it is sampled twice as finely. */
-static void find_gram_series(Templates *templates, const Band *band) {
+static void find_gram_series(Templates *templates, const SparseBand *band) {
     const int pair = POLARISATIONS * band->length;
     const int azimuths = 2 * templates->azimuth_terms - 1;
     const Transform to_azimuths = synthesis(azimuths);
@@ -125,7 +125,7 @@ static void find_gram_series(Templates *templates, const Band *band) {
     apply(&from_azimuths, azimuths, azimuths, GRAM_COLUMNS, samples[0], templates->gram[0]);
 }
 
-bool templates_fill(Templates *templates, Band *band, Model *model, const Binary *binary,
+bool templates_fill(Templates *templates, SparseBand *band, Model *model, const Binary *binary,
                     double iota) {
     templates->aligned = binary_is_aligned(binary);
     const bool symmetric = templates->aligned || fabs(sin(iota)) < NEGLIGIBLE;
@@ -151,7 +151,7 @@ bool templates_fill(Templates *templates, Band *band, Model *model, const Binary
     return true;
 }
 
-VECTORISED void templates_at(const Templates *templates, const Band *band, double azimuth,
+VECTORISED void templates_at(const Templates *templates, const SparseBand *band, double azimuth,
                              double phase, float *polarisations) {
     const int pair = POLARISATIONS * band->length;
     float in_azimuth[3][GRAM_ROWS];

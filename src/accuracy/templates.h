@@ -36,11 +36,11 @@ void fourier_terms(double angle, int count, float terms[3][GRAM_ROWS]);
 Binary binary_turned(const Binary *binary, double angle);
 
 /* A model that separates its phase must have been solved for this binary. False where it fails. */
-bool templates_fill(Templates *templates, Band *band, Model *model, const Binary *binary,
+bool templates_fill(Templates *templates, SparseBand *band, Model *model, const Binary *binary,
                     double iota);
 
 /* The whitened h+ and then hx. */
-void templates_at(const Templates *templates, const Band *band, double azimuth, double phase,
+void templates_at(const Templates *templates, const SparseBand *band, double azimuth, double phase,
                   float *polarisations);
 
 void templates_clear(Templates *templates);
