@@ -5,6 +5,7 @@ foreach name : [
   'literal',
   'coordinates',
   'likelihood',
+  'model_prior',
   'ode',
   'spin_precession',
   'sampler',

@@ -17,12 +17,12 @@ bool band_init(SparseBand *band, const NoiseCurve *noise, double minimum_frequen
                double maximum_frequency_hz, double duration_s) {
     const int end_bin = (int)floor(maximum_frequency_hz * duration_s) + 1;
     *band = (SparseBand){.duration_s = duration_s,
-                   .first_bin = (int)ceil(minimum_frequency_hz * duration_s),
-                   .end_bin = end_bin,
-                   .inverse_psd = g_new0(double, end_bin),
-                   .bins = g_new(int, end_bin),
-                   .root_weight = g_new(double, end_bin),
-                   .strain = g_new(double complex, end_bin)};
+                         .first_bin = (int)ceil(minimum_frequency_hz * duration_s),
+                         .end_bin = end_bin,
+                         .inverse_psd = g_new0(double, end_bin),
+                         .bins = g_new(int, end_bin),
+                         .root_weight = g_new(double, end_bin),
+                         .strain = g_new(double complex, end_bin)};
     int sensitive_bins = 0;
     for (int k = band->first_bin; k < end_bin; k++) {
         band->inverse_psd[k] = 1 / noise_curve_at(noise, k / duration_s);

@@ -1,6 +1,7 @@
 sources += files(
   'band.c',
   'domain.c',
+  'early_start.c',
   'fit.c',
   'fit_set.c',
   'grid.c',

@@ -4,13 +4,15 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+#include "accuracy/early_start.h"
 #include "accuracy/search.h"
 #include "base/matrix.h"
 
 enum { POLARISABILITIES = 7, PHASES = 6, INCLINATIONS = 7 };
 
 struct Mismatcher {
-    Model *model, *reference;
+    Starts model_starts, reference_starts;
+    Model *model, *reference; /* among those, for the binary in hand */
     SparseBand band;
     Search search;
     float *signal;
@@ -19,15 +21,13 @@ struct Mismatcher {
 
 Mismatcher *mismatcher_create(const MismatchSettings *settings, ChorusError *error) {
     Mismatcher *self = g_new0(Mismatcher, 1);
-    if (band_init(&self->band, settings->noise, settings->minimum_frequency_hz,
-                  settings->model.maximum_frequency_hz, settings->model.duration_s)) {
-        self->model = model_create(&settings->model, error);
-    } else {
+    const bool has_band =
+        band_init(&self->band, settings->noise, settings->minimum_frequency_hz,
+                  settings->model.maximum_frequency_hz, settings->model.duration_s) ||
         bad_input(error, "the noise curve does not reach the band, %g to %g Hz",
                   settings->minimum_frequency_hz, settings->model.maximum_frequency_hz);
-    }
-    self->reference = self->model ? model_create(&settings->reference, error) : NULL;
-    if (!self->reference) {
+    if (!has_band || !starts_init(&self->model_starts, &settings->model, error) ||
+        !starts_init(&self->reference_starts, &settings->reference, error)) {
         g_clear_pointer(&self, mismatcher_free);
     }
     return self;
@@ -35,8 +35,8 @@ Mismatcher *mismatcher_create(const MismatchSettings *settings, ChorusError *err
 
 void mismatcher_free(Mismatcher *mismatcher) {
     if (mismatcher) {
-        model_free(mismatcher->model);
-        model_free(mismatcher->reference);
+        starts_clear(&mismatcher->model_starts);
+        starts_clear(&mismatcher->reference_starts);
         band_clear(&mismatcher->band);
         search_clear(&mismatcher->search);
         g_aligned_free(mismatcher->signal);
@@ -64,6 +64,8 @@ static bool begin(Mismatcher *self, const Binary *binary, ChorusError *error) {
     band_place(&self->band, binary);
     floats_reserve(&self->signal, &self->signal_capacity,
                    (size_t)POLARISATIONS * self->band.length);
+    self->reference = starts_earliest(&self->reference_starts, &self->band, binary);
+    self->model = starts_earliest(&self->model_starts, &self->band, binary);
     return solve(self->reference, binary, error) && solve(self->model, binary, error);
 }
 
@@ -98,7 +100,7 @@ static bool summarise(const Mismatcher *self, const double *values, int count, M
 bool mismatch_averaged(Mismatcher *mismatcher, const Binary *binary, Mismatch *mismatch,
                        ChorusError *error) {
     /* A simulation cannot be turned. */
-    const bool is_fixed = mismatcher->reference->settings.simulation != NULL;
+    const bool is_fixed = mismatcher->reference_starts.models[0]->settings.simulation != NULL;
     const double *s1 = binary->spin_1;
     const double *spin = hypot(s1[0], s1[1]) > 1e-12 ? s1 : binary->spin_2;
     const Binary turned = binary_turned(binary, is_fixed ? 0 : -atan2(spin[1], spin[0]));

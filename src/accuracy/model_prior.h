@@ -2,6 +2,7 @@
 #pragma once
 
 #include "accuracy/fit_set.h"
+#include "accuracy/mismatch.h"
 #include "base/error.h"
 #include "binary/binary.h"
 #include "model/model.h"
@@ -23,6 +24,10 @@ ModelPrior *model_prior_published(const ModelSettings *models, int model_count, 
 ModelPrior *model_prior_fitted(FitSet *fits, const ModelSettings *models, int model_count,
                                double power, ChorusError *error);
 
+/* `model-prior = exact`: the aligned mismatch at each call. `settings` holds all but the model. */
+ModelPrior *model_prior_exact(MismatchSettings settings, const ModelSettings *models,
+                              int model_count, double power, int threads, ChorusError *error);
+
 /* `model-prior = uniform`. */
 ModelPrior *model_prior_uniform(int model_count);
 
@@ -32,11 +37,11 @@ const char *fitted_model_name(const ModelSettings *model);
 /* Takes NULL too. */
 void model_prior_free(ModelPrior *prior);
 
-/* The probability of each of the run's models, in their order. Safe in threads. */
-void model_prior_weights(const ModelPrior *prior, const Binary *binary, double *weights);
+/* The probability of each of the run's models, in their order. Safe in threads. False where they
+ * are not to be trusted: outside the fits' domain, or where an exact mismatch cannot be had. */
+bool model_prior_weights(const ModelPrior *prior, const Binary *binary, double iota,
+                         double *weights);
 
-/* The mismatches that those follow from. NaN where the prior has none. */
-void model_prior_log10_mismatches(const ModelPrior *prior, const Binary *binary, double *values);
-
-/* Whether the binary is inside the domain of the fits. Always true when none is needed. */
-bool model_prior_covers(const ModelPrior *prior, const Binary *binary);
+/* The mismatches that those follow from, likewise. NaN where the prior has none. */
+bool model_prior_log10_mismatches(const ModelPrior *prior, const Binary *binary, double iota,
+                                  double *values);

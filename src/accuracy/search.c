@@ -44,8 +44,8 @@ static Spread spread_of(const SparseBand *band, const float *signal) {
 }
 
 /* The sum over pairs of polarisations of the squared complex overlap, which no phase changes. */
-static double envelope(const SparseBand *band, const float *signal, const float *template, double time_s,
-                       float *advanced) {
+static double envelope(const SparseBand *band, const float *signal, const float *template,
+                       double time_s, float *advanced) {
     const int half = band->length / 2;
     float *quadrature = advanced + band->length;
     double sum = 0;
@@ -86,7 +86,8 @@ static Place own_angles(const Search *search, double phi_ref) {
     return place;
 }
 
-void search_open_window(Search *search, const SparseBand *band, const float *signal, double phi_ref) {
+void search_open_window(Search *search, const SparseBand *band, const float *signal,
+                        double phi_ref) {
     const size_t length = band->length;
     floats_reserve(&search->chebyshev, &search->chebyshev_capacity, length * TIME_TERMS);
     floats_reserve(&search->columns, &search->columns_capacity, length * 2 * TIME_TERMS);
@@ -112,7 +113,8 @@ void search_open_window(Search *search, const SparseBand *band, const float *sig
     }
 }
 
-void search_take_signal(Search *search, const SparseBand *band, const float *signal, double phi_ref) {
+void search_take_signal(Search *search, const SparseBand *band, const float *signal,
+                        double phi_ref) {
     enum { COLUMNS = POLARISATIONS * TIME_TERMS };
     const int half = band->length / 2;
     search->signal = signal;

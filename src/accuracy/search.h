@@ -17,10 +17,12 @@ typedef struct {
 } Search;
 
 /* After filling the templates: centres the window on a signal of their inclination. */
-void search_open_window(Search *search, const SparseBand *band, const float *signal, double phi_ref);
+void search_open_window(Search *search, const SparseBand *band, const float *signal,
+                        double phi_ref);
 
 /* Takes up another signal of that inclination, and borrows it. */
-void search_take_signal(Search *search, const SparseBand *band, const float *signal, double phi_ref);
+void search_take_signal(Search *search, const SparseBand *band, const float *signal,
+                        double phi_ref);
 
 /* Of cos(kappa) h+ + sin(kappa) hx, over time, both angles and, unless `plus_only`, the template's
  * polarisability. NaN where that signal vanishes, as hx does in the plane of an aligned binary. */

@@ -9,6 +9,9 @@
 
 enum { FOLDS = 5, HIGHEST_SEARCHED_ORDER = 8, MOST_PARAMETERS = 2000 };
 
+/* In log10 of the mismatch. It moves a weight by about a thousandth. */
+static const double NEGLIGIBLE_ERROR = 3e-4;
+
 /* More parameters must cut the error by this factor to be worth having. */
 static const double WORTHWHILE = 0.99;
 
@@ -46,7 +49,7 @@ static Quality quality_of(const double *predictions, Measurements data) {
 }
 
 Quality fit_quality(const Fit *fit, Measurements data) {
-    g_autofree double *predictions = g_new(double, data.count);
+    g_autofree double *predictions = g_new0(double, data.count);
     for (int n = 0; n < data.count; n++) {
         predictions[n] = fit_log10_mismatch(fit, &data.items[n].point);
     }
@@ -126,7 +129,7 @@ bool fit_train(Fit *fit, bool fixed, Measurements data, Quality *quality, Chorus
     }
     /* An even or odd dependence gains nothing from a rise of one. */
     bool rising = !fixed;
-    while (rising) {
+    while (rising && quality->rms_error > NEGLIGIBLE_ERROR) {
         rising = raise_an_order(fit, 1, data, quality) || raise_an_order(fit, 2, data, quality);
     }
     fit_least_squares(fit, data);

@@ -17,12 +17,12 @@ static void weigh(const Ingredient *ingredients, int count, int index, double sh
             View view;
             binary_from_parameters(&ingredient->parameters[row], 20, &binary, &view);
             double chances[MAX_MODELS];
-            model_prior_weights(prior, &binary, chances);
+            const bool inside = model_prior_weights(prior, &binary, view.iota, chances);
             weights[row] *= count * chances[index];
             for (int i = 0; i < count; i++) {
                 sums->mean_prior_weight[i] += weights[row] * chances[i];
             }
-            sums->share_outside_fits += model_prior_covers(prior, &binary) ? 0 : weights[row];
+            sums->share_outside_fits += inside ? 0 : weights[row];
         }
         sums->probability[index] += weights[row];
     }

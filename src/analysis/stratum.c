@@ -96,11 +96,10 @@ static void weigh_models(const Analysis *analysis, const Parameters *parameters,
     View view;
     binary_from_parameters(parameters, analysis->reference_frequency_hz, &binary, &view);
     double weights[MAX_MODELS];
-    model_prior_weights(analysis->model_prior, &binary, weights);
+    finding->inside_fits = model_prior_weights(analysis->model_prior, &binary, view.iota, weights);
     for (int model = 0; model < analysis->model_count; model++) {
         finding->model_prior[model] = (float)weights[model];
     }
-    finding->inside_fits = model_prior_covers(analysis->model_prior, &binary);
 }
 
 static double log_likelihood(void *context, const Request *request) {

@@ -80,7 +80,7 @@ static const OptionHelp OPTIONS[] = {
 const Command GRID_COMMAND = {
     .name = "grid",
     .operands = "",
-    .summary = "Binaries to train a prior on models with",
+    .summary = "Print binaries to train a prior on models with",
     .options = OPTIONS,
     .run = run,
 };

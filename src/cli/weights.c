@@ -72,8 +72,8 @@ static bool print_weights(const ModelPrior *prior, const Models *models, const P
         binary_from_parameters(&points[row], REFERENCE_FREQUENCY_HZ, &binary, &view);
         double log10_mismatch[MAX_MODELS];
         double weight[MAX_MODELS];
-        model_prior_log10_mismatches(prior, &binary, log10_mismatch);
-        model_prior_weights(prior, &binary, weight);
+        model_prior_log10_mismatches(prior, &binary, view.iota, log10_mismatch);
+        model_prior_weights(prior, &binary, view.iota, weight);
         for (int m = 0; m < models->count; m++) {
             mismatches[(size_t)m * rows + row] = pow(10, log10_mismatch[m]);
             weights[(size_t)m * rows + row] = weight[m];
@@ -111,7 +111,7 @@ static const OptionHelp OPTIONS[] = {
 const Command WEIGHTS_COMMAND = {
     .name = "weights",
     .operands = "POINTS",
-    .summary = "Each model's fitted mismatch and prior weight",
+    .summary = "Print each model's fitted mismatch and prior weight at each point",
     .least_operands = 1,
     .most_operands = 1,
     .options = OPTIONS,

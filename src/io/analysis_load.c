@@ -205,7 +205,7 @@ static bool load(Job *job, LoadParts parts, ChorusError *error) {
     }
     if (wants(parts, CHECK_SETTINGS) &&
         (!binary_prior_load(config, &segment, wants(parts, LOAD_PRIORS), analysis, error) ||
-         !model_prior_load(config, wants(parts, LOAD_PRIORS), analysis, error))) {
+         !model_prior_load(config, &segment, wants(parts, LOAD_PRIORS), analysis, error))) {
         return false;
     }
     if (needs_strain && (!injection_wanted(config, &analysis->has_injection, error) ||

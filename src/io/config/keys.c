@@ -1,4 +1,5 @@
 #include "io/config/keys.h"
+#include "accuracy/mismatch.h"
 
 #include "base/suggest.h"
 #include "io/literal.h"
@@ -128,9 +129,14 @@ const Key CONFIGURATION_KEYS[] = {
     {"enforce-signal-duration", HONOURED, FLAG_VALUE, "True",
      "Refuse a prior or an injection whose signals outlast the segment", NULL},
     {"model-prior", HONOURED, TEXT_VALUE, "None",
-     "`published`, `uniform`, or a file from `chorus fit`. When unset it is `published`, or what a "
+     "`published`, `uniform`, `exact`, or a file from `chorus fit`. When unset it is `published`, "
+     "or what a "
      "bilby_nr configuration says",
      NULL},
+    {"model-prior-reference", HONOURED, TEXT_VALUE, "NRHybSur3dq8",
+     "What `model-prior = exact` compares the models with", NULL},
+    {"model-prior-psd", HONOURED, TEXT_VALUE, DEFAULT_MISMATCH_NOISE,
+     "The noise curve of those comparisons: a file, or a design curve's name", NULL},
     {"model-prior-power", HONOURED, ANY_VALUE, "None",
      "A model's prior weight is its mismatch to minus this power: 4 when unset, and `inf` for the "
      "best model alone",

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "io/config/models.h"
+#include "io/data/noise_file.h"
 #include "io/fit_file.h"
 #include "io/prior_reader.h"
 #include "io/text.h"
@@ -118,24 +119,50 @@ static ModelPrior *read_fitted(const char *path, const Analysis *analysis, doubl
                 : NULL;
 }
 
-bool model_prior_load(Config *config, bool open_files, Analysis *analysis, ChorusError *error) {
+static ModelPrior *read_exact(const Config *config, const Segment *segment,
+                              const Analysis *analysis, double power, ChorusError *error) {
+    Random random = {0};
+    const Parameters draw = prior_draw(analysis->prior, &random);
+    NoiseCurve noise = {0};
+    if (!check_spins_aligned(&(ModelSettings){.name = "exact"}, &draw, error) ||
+        !noise_file_read(config_text(config, "model-prior-psd"), NULL, POWER_DENSITY, &noise,
+                         error)) {
+        return NULL;
+    }
+    const ModelSettings *first = &analysis->models[0];
+    MismatchSettings settings = {
+        .reference = {.duration_s = first->duration_s,
+                      .start_frequency_hz = first->start_frequency_hz,
+                      .maximum_frequency_hz = first->maximum_frequency_hz,
+                      .reference_frequency_hz = first->reference_frequency_hz},
+        .noise = &noise,
+        .minimum_frequency_hz = fmax(segment->model_band.minimum_hz, first->start_frequency_hz)};
+    g_strlcpy(settings.reference.name, config_text(config, "model-prior-reference"),
+              sizeof settings.reference.name);
+    ModelPrior *prior = model_prior_exact(settings, analysis->models, analysis->model_count, power,
+                                          analysis->threads, error);
+    noise_curve_clear(&noise);
+    return prior;
+}
+
+bool model_prior_load(Config *config, const Segment *segment, bool open_files, Analysis *analysis,
+                      ChorusError *error) {
     static const char KEY[] = "model-prior";
     if (!settle_model_prior(config, error)) {
         return false;
     }
     const double power = config_number(config, "model-prior-power");
-    if (config_is(config, KEY, "exact")) {
-        return config_refuse(config, KEY, error, "exact is not supported");
-    }
     if (config_is(config, KEY, "uniform")) {
         analysis->model_prior = model_prior_uniform(analysis->model_count);
     } else if (config_is(config, KEY, "published")) {
         analysis->model_prior =
             model_prior_published(analysis->models, analysis->model_count, power, error);
-    } else if (open_files) {
-        analysis->model_prior = read_fitted(config_text(config, KEY), analysis, power, error);
-    } else {
+    } else if (!open_files) {
         return true;
+    } else if (config_is(config, KEY, "exact")) {
+        analysis->model_prior = read_exact(config, segment, analysis, power, error);
+    } else {
+        analysis->model_prior = read_fitted(config_text(config, KEY), analysis, power, error);
     }
     return analysis->model_prior || config_blame(config, KEY, error);
 }

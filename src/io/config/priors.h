@@ -7,7 +7,8 @@
 /* Without `open_files`, each leaves a prior that is in a file NULL. */
 bool binary_prior_load(Config *config, const Segment *segment, bool open_files, Analysis *analysis,
                        ChorusError *error);
-bool model_prior_load(Config *config, bool open_files, Analysis *analysis, ChorusError *error);
+bool model_prior_load(Config *config, const Segment *segment, bool open_files, Analysis *analysis,
+                      ChorusError *error);
 
 /* Refuses a binary with spins that a model of aligned spins would have to ignore. */
 bool check_spins_aligned(const ModelSettings *model, const Parameters *parameters,
