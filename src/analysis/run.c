@@ -16,6 +16,7 @@ enum { FOR_MODELS, FOR_RESAMPLING };
 typedef struct {
     Problem problem;
     Progress progress;
+    bool stopped;
     Random random;
     Stratum *strata[MAX_MODELS];
     int rounds[MAX_MODELS], doubting_rounds[MAX_MODELS];
@@ -24,7 +25,8 @@ typedef struct {
 static bool has_budget(const Run *run, int model) {
     const long budget =
         BASE_BUDGET + (long)BUDGET_PER_SAMPLE * run->problem.analysis->effective_samples;
-    return stratum_draws(run->strata[model])->count < budget && run->rounds[model] < MOST_ROUNDS;
+    return !run->stopped && stratum_draws(run->strata[model])->count < budget &&
+           run->rounds[model] < MOST_ROUNDS;
 }
 
 static void play_round(Run *run, int model, double more_effective) {
@@ -42,7 +44,7 @@ static void play_round(Run *run, int model, double more_effective) {
             run->problem.analysis->models[model].name, run->rounds[model], diagnosis.beta,
             stratum_draws(stratum)->count, diagnosis.effective_count,
             diagnosis.log_evidence - prior_log_allowed_share(run->problem.analysis->prior));
-        run->progress.report(line, run->progress.context);
+        run->stopped = !run->progress.report(line, run->progress.context);
     }
 }
 
@@ -104,6 +106,10 @@ static bool create_strata(Run *run, ChorusError *error) {
     return true;
 }
 
+static bool goes_on(const Run *run, ChorusError *error) {
+    return !run->stopped || failure(error, "the run was stopped");
+}
+
 static bool sample_model(Run *run, int model, const Stratum *guide, ChorusError *error) {
     Stratum *stratum = run->strata[model];
     stratum_start(stratum, guide, random_branch(random_branch(run->random, FOR_MODELS), model));
@@ -113,9 +119,11 @@ static bool sample_model(Run *run, int model, const Stratum *guide, ChorusError 
                          run->problem.analysis->models[model].name, stratum_draws(stratum)->count);
     }
     converge(run, model);
-    stratum_check(stratum);
-    converge(run, model);
-    return true;
+    if (!run->stopped) {
+        stratum_check(stratum);
+        converge(run, model);
+    }
+    return goes_on(run, error);
 }
 
 /* The cheapest model explores, and guides the others. */
@@ -134,7 +142,7 @@ static bool sample_models(Run *run, ChorusError *error) {
     }
     while (top_up(run)) {
     }
-    return true;
+    return goes_on(run, error);
 }
 
 static void collect(const Run *run, Outcome *outcome) {
@@ -150,12 +158,14 @@ static void collect(const Run *run, Outcome *outcome) {
     }
 }
 
-bool analysis_run(const Analysis *analysis, Progress progress, Outcome *outcome,
+bool analysis_run(const Analysis *analysis, Progress progress, Store store, Outcome *outcome,
                   ChorusError *error) {
     const gint64 start_us = g_get_monotonic_time();
     const clock_t start_clock = clock();
     *outcome = (Outcome){0};
-    Run run = {.problem = {.analysis = analysis}, .progress = progress, .random = {analysis->seed}};
+    Run run = {.problem = {.analysis = analysis, .store = store},
+               .progress = progress,
+               .random = {analysis->seed}};
     const bool sampled = create_strata(&run, error) && sample_models(&run, error);
     if (sampled) {
         collect(&run, outcome);

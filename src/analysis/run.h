@@ -2,13 +2,15 @@
 #pragma once
 
 #include "analysis/outcome.h"
+#include "base/store.h"
 
-/* Receives a line for people after each round. */
+/* Receives a line for people after each round, unless it is NULL. Returning false stops the run. */
 typedef struct {
-    void (*report)(const char *line, void *context);
+    bool (*report)(const char *line, void *context);
     void *context;
 } Progress;
 
-/* True when there are posteriors to write, converged or not. */
-bool analysis_run(const Analysis *analysis, Progress progress, Outcome *outcome,
+/* True when there are posteriors to write, converged or not. They do not depend on what the store
+ * already holds. */
+bool analysis_run(const Analysis *analysis, Progress progress, Store store, Outcome *outcome,
                   ChorusError *error);

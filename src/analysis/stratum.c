@@ -1,18 +1,25 @@
 #include "analysis/stratum.h"
 
 #include <glib.h>
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
 #include <omp.h>
+#include <string.h>
 
 #include "likelihood/ladder.h"
 #include "sampler/weights.h"
 
 /* The extrinsic integral's noise costs this share of the effective samples. */
 static const double WANTED_VARIANCE = 0.08;
-enum { FIRST_EFFORT = 64, CHECKED_SAMPLES = 48 };
+enum { FIRST_EFFORT = 64, CHECKED_SAMPLES = 64 };
 /* A rough estimate of that integral may fall this far short, in its logarithm. */
 static const double ROUGH_SHORTFALL = 5;
-/* The fast path's largest error: the root mean square, in ln L. */
-static const double FAST_PATH_TOLERANCE = 0.05;
+/* The fast path's largest root mean square error in ln L, without its worst few samples and with
+ * them. Some models jump at isolated binaries, which no refinement mends. Even the second leaves
+ * 98% of the effective samples in a reweighting to the plain likelihood. */
+static const double USUAL_ERROR_TOLERANCE = 0.05;
+static const double WHOLE_ERROR_TOLERANCE = 0.15;
+enum { WORST_FEW = 3 };
 static const double REFINEMENT = 2;
 static const double MOST_FINENESS = 5;
 
@@ -33,6 +40,7 @@ struct Stratum {
     Workspace *workspaces;
     Ladder *ladder;
     double fineness, fast_path_error;
+    bool fast_path_differs;
     int effort;
 
     Sampler *sampler;
@@ -106,7 +114,8 @@ static double log_likelihood(void *context, const Request *request) {
     const Stratum *stratum = context;
     Workspace *workspace = &stratum->workspaces[request->thread];
     Finding *finding = request->payload;
-    *finding = (Finding){.variance_at_unit_effort = NAN};
+    memset(finding, 0, sizeof *finding);
+    finding->variance_at_unit_effort = NAN;
     workspace->waveforms++;
     Random random = request->random;
     const Parameters binary = coordinates_binary(&stratum->problem->coordinates, request->position);
@@ -151,6 +160,7 @@ void stratum_start(Stratum *stratum, const Stratum *guide, Random random) {
     const Target target = {.space = coordinates_space(&problem->coordinates),
                            .context = stratum,
                            .payload_size = sizeof(Finding),
+                           .store = problem->store,
                            .log_likelihood = log_likelihood};
     stratum->sampler =
         sampler_create(&target, guide ? guide->sampler : NULL, problem->analysis->threads,
@@ -182,7 +192,7 @@ void stratum_round(Stratum *stratum, double more_effective) {
     tune_effort(stratum, first_fresh);
 }
 
-static double measure_fast_path(Stratum *stratum) {
+static void measure_fast_path(Stratum *stratum) {
     const Analysis *analysis = stratum->problem->analysis;
     const Draws *draws = stratum_draws(stratum);
 
@@ -203,21 +213,22 @@ static double measure_fast_path(Stratum *stratum) {
                         : INFINITY;
     }
 
-    double squares = 0;
     for (int n = 0; n < CHECKED_SAMPLES; n++) {
-        squares += errors[n] * errors[n];
+        errors[n] *= errors[n];
     }
-    return sqrt(squares / CHECKED_SAMPLES);
+    gsl_sort(errors, 1, CHECKED_SAMPLES);
+    stratum->fast_path_error = sqrt(gsl_stats_mean(errors, 1, CHECKED_SAMPLES));
+    stratum->fast_path_differs =
+        !(stratum->fast_path_error <= WHOLE_ERROR_TOLERANCE &&
+          sqrt(gsl_stats_mean(errors, 1, CHECKED_SAMPLES - WORST_FEW)) <= USUAL_ERROR_TOLERANCE);
 }
 
 void stratum_check(Stratum *stratum) {
-    stratum->fast_path_error = measure_fast_path(stratum);
-    while (stratum->fast_path_error > FAST_PATH_TOLERANCE &&
-           stratum->fineness * REFINEMENT < MOST_FINENESS) {
+    measure_fast_path(stratum);
+    while (stratum->fast_path_differs && stratum->fineness * REFINEMENT < MOST_FINENESS) {
         set_fineness(stratum, stratum->fineness * REFINEMENT);
         sampler_refresh(stratum->sampler);
-
-        stratum->fast_path_error = measure_fast_path(stratum);
+        measure_fast_path(stratum);
     }
 }
 
@@ -244,7 +255,7 @@ ModelDiagnostics stratum_diagnostics(const Stratum *stratum) {
 
 Diagnosis stratum_diagnosis(const Stratum *stratum) {
     Diagnosis diagnosis = *sampler_diagnosis(stratum->sampler);
-    if (!diagnosis.doubt && stratum->fast_path_error > FAST_PATH_TOLERANCE) {
+    if (!diagnosis.doubt && stratum->fast_path_differs) {
         diagnosis.doubt = "the fast likelihood does not match the plain one";
     }
     return diagnosis;

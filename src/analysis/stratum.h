@@ -20,6 +20,7 @@ typedef struct {
 /* What the strata of a run share. */
 typedef struct {
     const Analysis *analysis;
+    Store store;
     ExtrinsicPrior extrinsic;
     Coordinates coordinates;
 } Problem;

@@ -7,13 +7,13 @@
 #include "io/run_result.h"
 #include "io/run_summary.h"
 
-static void report(const char *line, void *stream) {
+static bool report(const char *line, void *stream) {
     fprintf(stream, "%s\n", line);
+    return true;
 }
 
 bool run_job(const Job *job, FILE *stream, Outcome *outcome, ChorusError *error) {
-    if (!analysis_run(&job->analysis, (Progress){report, stderr}, outcome, error) ||
-        !run_write_results(job, outcome, error)) {
+    if (!run_to_files(job, (Progress){report, stderr}, outcome, error)) {
         return false;
     }
     g_autofree char *summary = run_summary(job, outcome);

@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <string.h>
 
+#include "io/checkpoint.h"
 #include "io/config/data.h"
 #include "io/config/injected.h"
 #include "io/config/models.h"
@@ -22,9 +23,13 @@ static bool wants(LoadParts parts, LoadParts part) {
     return ((unsigned)parts & (unsigned)part) == (unsigned)part;
 }
 
-static void settle_seed(Config *config, const char *key) {
-    g_autofree char *seed = g_strdup_printf("%d", g_random_int_range(1, MAX_DRAWN_SEED));
+/* An unset seed is that of an interrupted run, which can then carry on, or else a random one. */
+static uint64_t settle_seed(Config *config, const char *key, uint64_t interrupted) {
+    const bool usable = interrupted > 0 && interrupted < MAX_DRAWN_SEED;
+    g_autofree char *seed =
+        g_strdup_printf("%d", usable ? (int)interrupted : g_random_int_range(1, MAX_DRAWN_SEED));
     config_settle(config, key, seed);
+    return (uint64_t)config_number(config, key);
 }
 
 static bool read_count(const Config *config, const char *key, int most, int *count,
@@ -52,13 +57,14 @@ static bool read_threads(const Config *config, int *threads, ChorusError *error)
 
 static bool read_run_settings(Job *job, ChorusError *error) {
     Config *config = job->config;
-    settle_seed(config, "sampling-seed");
-    if (config_flag(config, "gaussian-noise")) {
-        settle_seed(config, "generation-seed");
-    }
-    job->analysis.seed = (uint64_t)config_number(config, "sampling-seed");
+
     job->label = config_text(config, "label");
     job->outdir = config_text(config, "outdir");
+    const Seeds interrupted = checkpoint_seeds(job->outdir, job->label);
+    job->analysis.seed = settle_seed(config, "sampling-seed", interrupted.sampling);
+    if (config_flag(config, "gaussian-noise")) {
+        job->generation_seed = settle_seed(config, "generation-seed", interrupted.generation);
+    }
     job->result_format = config_is(config, "result-format", "json") ? "json" : "hdf5";
     job->overwrite_outdir = config_flag(config, "overwrite-outdir");
     job->sampling_frequency_hz = config_number(config, "sampling-frequency");

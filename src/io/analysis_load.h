@@ -24,7 +24,8 @@ typedef struct {
     const char *label, *outdir;
     const char *result_format; /* "hdf5" or "json" */
     bool overwrite_outdir;
-    double trigger_time; /* GPS */
+    uint64_t generation_seed; /* of simulated noise, or zero */
+    double trigger_time;      /* GPS */
     double sampling_frequency_hz;
     ModelSettings injection_model;                /* if the analysis has an injection */
     Simulation *simulation, *injected_simulation; /* what those models borrow, or NULL */

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "analysis/summary.h"
+#include "io/checkpoint.h"
 #include "io/posterior_table.h"
 #include "io/prior_json.h"
 
@@ -28,8 +29,7 @@ char *run_result_path(const Job *job, Weighting weighting, int model) {
     return g_build_filename(job->outdir, name, NULL);
 }
 
-/* A checksum of the settings that decide what the samples are drawn from, and how many. */
-static char *analysis_checksum(const Job *job) {
+char *run_analysis_checksum(const Job *job) {
     g_autoptr(GRegex) incidental = g_regex_new(
         "^(outdir|overwrite-outdir|result-format|sampling-seed|threads|request-cpus) =.*\n",
         G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
@@ -50,7 +50,7 @@ static bool may_write(const Job *job, Weighting weighting, int model, ChorusErro
         return true;
     }
     g_auto(Result) old = {0};
-    g_autofree char *checksum = analysis_checksum(job);
+    g_autofree char *checksum = run_analysis_checksum(job);
     const double noise = noise_log_likelihood(&job->analysis.network);
     if (result_read(path, &old, error) &&
         g_strcmp0(json_string_value(json_at(old.fields, "meta_data/chorus/analysis_checksum")),
@@ -166,7 +166,7 @@ static json_t *model_fields(const Analysis *analysis, const Outcome *outcome,
 }
 
 static json_t *own_fields(const Job *job, const Outcome *outcome, const Posterior *posterior) {
-    g_autofree char *checksum = analysis_checksum(job);
+    g_autofree char *checksum = run_analysis_checksum(job);
     json_t *fields = json_pack(
         "{sb so ss so so ss sI s{ss ss ss}}", "converged", posterior->converged, "doubt",
         json_text(posterior->doubt), "weighting", weighting_name(posterior->weighting), "models",
@@ -223,4 +223,16 @@ bool run_write_results(const Job *job, const Outcome *outcome, ChorusError *erro
         }
     }
     return true;
+}
+
+bool run_to_files(const Job *job, Progress progress, Outcome *outcome, ChorusError *error) {
+    Checkpoint *checkpoint = checkpoint_open(job, error);
+    if (!checkpoint) {
+        return false;
+    }
+    const bool done =
+        analysis_run(&job->analysis, progress, checkpoint_store(checkpoint), outcome, error) &&
+        run_write_results(job, outcome, error);
+    checkpoint_close(checkpoint, done);
+    return done;
 }

@@ -7,5 +7,6 @@ sources += files(
   'sampler.c',
   'scouts.c',
   'surrogate.c',
+  'sweep.c',
   'weights.c',
 )

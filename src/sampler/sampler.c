@@ -3,10 +3,9 @@
 #include <glib.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-#include <omp.h>
-#include <stdalign.h>
 
 #include "sampler/proposal.h"
+#include "sampler/sweep.h"
 #include "sampler/weights.h"
 
 enum {
@@ -45,6 +44,7 @@ struct Sampler {
     int first_fresh;     /* the last round's first draw */
     GArray *cold_starts; /* the first draw of each round at beta = 1 */
     double *weights;
+    int sweeps;
     Diagnosis diagnosis;
 };
 
@@ -153,28 +153,23 @@ static int round_size(const Sampler *sampler, const Proposal *proposal, double m
     return (int)CLAMP(needed, LEAST_ROUND, MAX(LARGEST_EARLY_ROUND, sampler->draws.count / 4));
 }
 
-/* At the draws from `first` on, but for those known to be negligible. */
-static void find_likelihoods(Sampler *sampler, int first) {
-    const Target *target = &sampler->target;
-    Draws *draws = &sampler->draws;
+static double negligible_log_likelihood(const Sampler *sampler) {
     double best = -INFINITY;
     for (int i = 0; i < sampler->first_fresh; i++) {
-        best = fmax(best, draws->log_likelihood[i]);
+        best = fmax(best, sampler->draws.log_likelihood[i]);
     }
     const Surrogate *surrogate = &last_proposal(sampler)->surrogate;
-    const double level = surrogate->beta == 1 ? surrogate->reference : best;
-#pragma omp parallel for num_threads(sampler->threads) schedule(dynamic, 4)
-    for (int i = first; i < draws->count; i++) {
-        if (draws->log_likelihood[i] < level - NEGLIGIBLE_DEPTH) {
-            continue;
-        }
-        const Request request = {.position = &draws->positions[i],
-                                 .thread = omp_get_thread_num(),
-                                 .random = stream(sampler, FOR_LIKELIHOOD, i),
-                                 .negligible = level - NEGLIGIBLE_DEPTH,
-                                 .payload = draws->payloads + i * target->payload_size};
-        draws->log_likelihood[i] = target->log_likelihood(target->context, &request);
-    }
+    return (surrogate->beta == 1 ? surrogate->reference : best) - NEGLIGIBLE_DEPTH;
+}
+
+/* At the draws from `first` on, but for those known to be negligible. */
+static void find_likelihoods(Sampler *sampler, int first) {
+    const Sweep sweep = {.target = &sampler->target,
+                         .threads = sampler->threads,
+                         .random = random_branch(sampler->random, FOR_LIKELIHOOD),
+                         .serial = sampler->sweeps++,
+                         .negligible = negligible_log_likelihood(sampler)};
+    sweep_likelihoods(&sweep, &sampler->draws, first);
 }
 
 /* Adds one round's intensity at the draws from `first` to `end`, and also gives it `alone`. */

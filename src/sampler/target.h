@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "base/random.h"
+#include "base/store.h"
 
 enum { MAX_DIMENSION = 14 };
 
@@ -32,7 +33,7 @@ typedef struct {
     Random random;
     /* Below this ln L, a rough estimate will do. */
     double negligible;
-    /* Stays with the draw. */
+    /* Stays with the draw. Every byte of it is to be set. */
     void *payload;
 } Request;
 
@@ -40,6 +41,7 @@ typedef struct {
     Space space;
     void *context;
     size_t payload_size;
+    Store store; /* for each round's likelihoods and payloads */
     /* ln of the likelihood, or of an unbiased estimate of it. NaN where it cannot be found. */
     double (*log_likelihood)(void *context, const Request *request);
 } Target;
