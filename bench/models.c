@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "base/random.h"
+#include "../tests/unit/random_binary.h"
 #include "model/lal_approximant.h"
 
 static const char *const MODELS[] = {"IMRPhenomXPHMST", "IMRPhenomXPHM", "IMRPhenomXHM",
@@ -25,24 +25,6 @@ enum {
     FEW = 400
 };
 
-static Parameters draw(Random random, double total_msun, bool aligned) {
-    double u[9];
-    for (int i = 0; i < 9; i++) {
-        u[i] = random_uniform(&random);
-    }
-    const double mass_ratio = 0.25 + 0.75 * u[0];
-    return (Parameters){.mass_1 = total_msun / (1 + mass_ratio),
-                        .mass_2 = total_msun * mass_ratio / (1 + mass_ratio),
-                        .a_1 = 0.9 * u[1],
-                        .a_2 = 0.9 * u[2],
-                        .tilt_1 = aligned ? 0 : acos(2 * u[3] - 1),
-                        .tilt_2 = aligned ? M_PI : acos(2 * u[4] - 1),
-                        .phi_12 = 2 * M_PI * u[5],
-                        .phi_jl = 2 * M_PI * u[6],
-                        .theta_jn = acos(2 * u[7] - 1),
-                        .phase = 2 * M_PI * u[8]};
-}
-
 static void print_time(Model *model, double total_msun, Frequencies frequencies) {
     if (!model) {
         printf("\t-");
@@ -52,9 +34,13 @@ static void print_time(Model *model, double total_msun, Frequencies frequencies)
     const clock_t start = clock();
     double seconds = 0;
     int calls = 0;
+    Random random = {1};
     while (seconds < SECONDS_A_FIGURE) {
-        const Parameters parameters =
-            draw(random_branch((Random){1}, calls++), total_msun, model->kind->aligned_spins_only);
+        Parameters parameters = random_binary(&random, total_msun, 0.25);
+        if (model->kind->aligned_spins_only) {
+            align_spins(&parameters);
+        }
+        calls++;
         model_harmonics(model, &parameters, frequencies, &harmonics);
         seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
     }

@@ -22,9 +22,11 @@ static bool create_models(Points *points, ChorusError *error) {
     const Analysis *analysis = &points->job->analysis;
     points->threads = CLAMP(points->count, 1, analysis->threads);
     points->models = g_new0(Model *, points->threads);
+    ModelSettings settings = analysis->models[0];
+    settings.at_own_phase = true;
     bool aligned = false;
     for (int i = 0; i < points->threads; i++) {
-        points->models[i] = model_create(&analysis->models[0], error);
+        points->models[i] = model_create(&settings, error);
         if (!points->models[i]) {
             return false;
         }

@@ -164,7 +164,7 @@ static Workspace *new_workspace(const ModelSettings *settings, ChorusError *erro
                              .listed_hz = g_new(double, listed + 3)};
     lal_find(settings->name, &workspace->entry);
     if (XLALSimInspiralWaveformParamsLookupPhenomXPNRUseTunedAngles(dictionary)) {
-        workspace->entry.reentrant = false;
+        workspace->entry.reentrant = workspace->entry.takes_any_frequencies = false;
     }
     const int amplitude_order = XLALSimInspiralWaveformParamsLookupPNAmplitudeOrder(dictionary);
     if (amplitude_order != 0) {

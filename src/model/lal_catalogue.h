@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "base/suggest.h"
+#include "model/model.h"
 
 typedef struct {
     const char *name;
@@ -15,6 +16,7 @@ typedef struct {
     bool takes_any_frequencies;
     /* The least Nyquist frequency at which it converges, where that is above its ringdown. */
     double nyquist_hz;
+    ModelRange allowed, trained; /* zeros for a model with no limits */
     const char *data_file, *data_source;
 } LalEntry;
 

@@ -11,6 +11,7 @@ sources += files(
   'phenomx/angles.c',
   'phenomx/modes.c',
   'phenomx/orbit.c',
+  'phenomx/orbit_grid.c',
   'phenomx/phenomx.c',
   'phenomx/ringdown_angles.c',
   'phenomx/source.c',

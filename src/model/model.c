@@ -16,14 +16,8 @@
 static const ModelKind *const KINDS[] = {
     &PHENOM_X_ALIGNED,    /* IMRPhenomXHM and XAS */
     &PHENOM_X_PRECESSING, /* IMRPhenomXPHMST, XPHM and XP */
-    &PHENOM_TPHM,
-    &PHENOM_THM,
-    &SEOBNR_V5_PHM,
-    &SIMULATED, /* NR_hdf5 */
-    /* LAL's come last: they serve whatever ours leave. */
-    &LAL_ALIGNED,
-    &LAL_PRECESSING,
-    NULL,
+    &PHENOM_TPHM,         &PHENOM_THM,     &SEOBNR_V5_PHM, &SIMULATED, /* NR_hdf5 */
+    &LAL_ALIGNED,         &LAL_PRECESSING, NULL,
 };
 
 static void refuse_name(const char *name, ChorusError *error) {
@@ -71,6 +65,16 @@ bool model_harmonics(Model *model, const Parameters *parameters, Frequencies fre
     binary_from_parameters(parameters, model->settings.reference_frequency_hz, &binary, &view);
     return model->kind->solve(model->workspace, &binary) &&
            model->kind->observe(model->workspace, view, frequencies, harmonics);
+}
+
+bool model_range(const ModelSettings *settings, ModelRange *allowed, ModelRange *trained) {
+    LalEntry entry;
+    if (!lal_find(settings->name, &entry)) {
+        return false;
+    }
+    *allowed = entry.allowed;
+    *trained = entry.trained;
+    return allowed->spin > 0;
 }
 
 double model_argument(const ModelSettings *settings, const char *name, double otherwise) {

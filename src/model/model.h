@@ -31,6 +31,9 @@ typedef struct {
     int mode_count; /* 0 for the model's own choice */
     Mode modes[MAX_LISTED_MODES];
     const Simulation *simulation; /* for NR_hdf5; borrowed */
+    /* The caller does not turn the harmonics to other phases. A model may then follow its reference
+     * even where that one's numerical noise depends on the phase, and may cost more. */
+    bool at_own_phase;
 } ModelSettings;
 
 /* A workspace serves one thread. Workspaces are made one at a time, and used side by side. */
@@ -69,6 +72,15 @@ void model_free(Model *model);
 /* Solves and observes, at the parameters' own phase. False where the model fails. */
 bool model_harmonics(Model *model, const Parameters *parameters, Frequencies frequencies,
                      Harmonics *harmonics);
+
+/* The most that the heavier mass over the lighter, and either spin, may be. */
+typedef struct {
+    double mass_ratio, spin;
+} ModelRange;
+
+/* Where a surrogate gives waveforms, and the part of that where it was trained. False for a model
+ * that has no such limits. */
+bool model_range(const ModelSettings *settings, ModelRange *allowed, ModelRange *trained);
 
 /* The argument of that name, or `otherwise`. */
 double model_argument(const ModelSettings *settings, const char *name, double otherwise);

@@ -77,10 +77,40 @@ static void not_a_knot_ends_reproduce_polynomials_even_outside_the_knots(void **
     spline_free(&spline);
 }
 
+static double ridge_and_step(double x) {
+    return 1 / (1 + 400 * x * x) + (x > 0.7);
+}
+
+static double evaluate(double x, const double *guess, double *values, void *context) {
+    values[0] = ridge_and_step(x);
+    return fabs(values[0] - guess[0]) / *(double *)context;
+}
+
+static void tabulation_resolves_a_ridge_and_confines_a_jump(void **state) {
+    (void)state;
+    const double narrowest = 1e-6;
+    double tolerance = 1e-5;
+    Spline spline = spline_create(1, 1000);
+    spline.count = 6;
+    for (int i = 0; i < spline.count; i++) {
+        spline.knots[i] = -1 + 0.4 * i;
+    }
+    assert_true(spline_tabulate(&spline, evaluate, &tolerance, narrowest));
+    spline_fit_between_jumps(&spline, narrowest);
+    for (int k = -1000; k < 1000; k++) {
+        const double x = (k + 0.01) / 1000;
+        assert_true(fabs(spline_at(&spline, 0, 0, x) - ridge_and_step(x)) < tolerance);
+    }
+    tolerance = 1e-12;
+    assert_false(spline_tabulate(&spline, evaluate, &tolerance, narrowest));
+    spline_free(&spline);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(natural_ends_give_gsls_spline),
         cmocka_unit_test(not_a_knot_ends_reproduce_polynomials_even_outside_the_knots),
+        cmocka_unit_test(tabulation_resolves_a_ridge_and_confines_a_jump),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,12 +35,39 @@ bool check_spins_aligned(const ModelSettings *model, const Parameters *parameter
            bad_input(error, "%s takes only aligned spins: give chi_1 and chi_2", model->name);
 }
 
-static bool check_draws(const Config *config, const Segment *segment, const Analysis *analysis,
+static bool check_range(Config *config, const ModelSettings *model, ModelRange reached,
+                        ChorusError *error) {
+    ModelRange allowed;
+    ModelRange trained;
+    if (!model_range(model, &allowed, &trained)) {
+        return true;
+    }
+    if (reached.mass_ratio > allowed.mass_ratio || reached.spin > allowed.spin) {
+        return bad_input(error,
+                         "%s needs mass_ratio of at least %.3f and spins of at most %g, but the "
+                         "prior reaches %.3f and %.2f",
+                         model->name, ceil(1e3 / allowed.mass_ratio) / 1e3, allowed.spin,
+                         1 / reached.mass_ratio, reached.spin);
+    }
+    if (reached.mass_ratio > trained.mass_ratio || reached.spin > trained.spin) {
+        config_note(config,
+                    "%s was trained down to mass_ratio %.2f and up to spin %.1f; it extrapolates "
+                    "over the rest of the prior",
+                    model->name, 1 / trained.mass_ratio, trained.spin);
+    }
+    return true;
+}
+
+static bool check_draws(Config *config, const Segment *segment, const Analysis *analysis,
                         ChorusError *error) {
     const bool limits_duration = config_flag(config, "enforce-signal-duration");
     Random random = {0};
+    ModelRange reached = {0};
     for (int i = 0; i < TRIAL_DRAWS; i++) {
         const Parameters draw = prior_draw(analysis->prior, &random);
+        reached.mass_ratio =
+            fmax(reached.mass_ratio, fmax(draw.mass_1 / draw.mass_2, draw.mass_2 / draw.mass_1));
+        reached.spin = fmax(reached.spin, fmax(draw.a_1, draw.a_2));
         if (limits_duration &&
             !check_signal_duration(segment, segment->model_band.minimum_hz, &draw, 0, error)) {
             return false;
@@ -50,6 +77,7 @@ static bool check_draws(const Config *config, const Segment *segment, const Anal
     for (int i = 0; i < analysis->model_count; i++) {
         bool aligned = false;
         if (!model_check(&analysis->models[i], false, &aligned, error) ||
+            !check_range(config, &analysis->models[i], reached, error) ||
             (aligned && !check_spins_aligned(&analysis->models[i], &draw, error))) {
             return false;
         }

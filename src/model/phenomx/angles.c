@@ -58,10 +58,8 @@ static double orbital_momentum(const Source *source, OrbitalMomentum momentum) {
 }
 
 void angles_aim(Angles *angles, const Source *source, OrbitalMomentum momentum) {
-    const double rounding = 1e-15;
-    const Vector3 spin = source_total_spin(source);
+    const Vector3 spin = source->total_spin;
     angles->j_polar = atan2(hypot(spin.x, spin.y), spin.z + orbital_momentum(source, momentum));
-    angles->j_azimuth = fmax(fabs(spin.x), fabs(spin.y)) < rounding ? 0 : atan2(spin.y, spin.x);
 }
 
 void angles_without_precession(Angles *angles) {
@@ -73,7 +71,7 @@ void angles_without_precession(Angles *angles) {
             spline_column(table, column)[i] = spline_slopes(table, column)[i] = 0;
         }
     }
-    angles->epsilon_lead = angles->j_polar = angles->j_azimuth = 0;
+    angles->epsilon_lead = angles->j_polar = 0;
 }
 
 typedef struct {

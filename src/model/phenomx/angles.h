@@ -14,7 +14,7 @@ typedef struct {
     Spline table;
     /* LAL reads the SpinTaylor epsilon one step of its grid ahead. That is the published model. */
     double epsilon_lead;
-    double j_polar, j_azimuth; /* in the source frame */
+    double j_polar; /* in the source frame */
 } Angles;
 
 Angles angles_create(int lowest_order, int highest_order);

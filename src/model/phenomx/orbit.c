@@ -9,10 +9,6 @@ enum { MAX_STEPS = 1 << 14 };
  * with them, down to LAL's own. */
 static const double MAX_TOLERANCE = 1e-7, TOLERANCE_PER_SPIN = 2e-6, MIN_TOLERANCE = 1e-12;
 
-/* LAL notices an end only after the step that passes it, which overshoots on average by this share
- * of the time v / (dv/dt). */
-static const double MEAN_OVERSHOOT = 0.0013;
-
 Orbit orbit_create(void) {
     return (Orbit){.before = ode_path_create(ORBIT_STATE_SIZE, MAX_STEPS),
                    .after = ode_path_create(ORBIT_STATE_SIZE, MAX_STEPS)};
@@ -59,18 +55,24 @@ void orbit_at(const Orbit *orbit, double time, double *state, double *rates) {
 }
 
 static double ending_time(Orbit *orbit, const OdePath *path) {
-    const double resolution = 0.01;
+    const double resolution = 0.002;
     double inside = path->t[path->count - 2];
     double outside = path->t[path->count - 1];
     double state[ORBIT_STATE_SIZE];
     double rates[ORBIT_STATE_SIZE];
-    do {
+    while (fabs(outside - inside) > resolution) {
         const double middle = (inside + outside) / 2;
         ode_evaluate(path, middle, state, NULL);
         slope(middle, state, rates, orbit);
         *(has_ended(middle, state, rates, orbit) ? &outside : &inside) = middle;
-    } while (fabs(outside - inside) > resolution);
-    return outside + copysign(MEAN_OVERSHOOT * state[ORBIT_SPEED] / rates[ORBIT_SPEED], outside);
+    }
+    return (inside + outside) / 2;
+}
+
+static void turn_about_z(double *vector, double angle) {
+    const double complex turned = CMPLX(vector[0], vector[1]) * cexp(I * angle);
+    vector[0] = creal(turned);
+    vector[1] = cimag(turned);
 }
 
 OrbitOutcome orbit_solve(Orbit *orbit, const Source *source, double lowest_frequency,
@@ -78,6 +80,8 @@ OrbitOutcome orbit_solve(Orbit *orbit, const Source *source, double lowest_frequ
     double state[ORBIT_STATE_SIZE];
     double rates[ORBIT_STATE_SIZE];
     spin_equations_for(&source->binary, SPIN_TERMS_PHENOM_X, &orbit->equations, state);
+    turn_about_z(state + SPIN_1, -source->spin_azimuth);
+    turn_about_z(state + SPIN_2, -source->spin_azimuth);
     const double v = cbrt(M_PI * source->reference_frequency);
     state[ORBIT_SPEED] = v;
     orbit->lowest_speed = cbrt(M_PI * lowest_frequency);

@@ -1,4 +1,6 @@
-/* The SpinTaylorT4 inspiral on both sides of the reference frequency, which it passes at t = 0. */
+/* The SpinTaylorT4 inspiral on both sides of the reference frequency, which it passes at t = 0.
+ * Its frame is the source frame, turned so that J lies over the x axis. Then not even the solver's
+ * steps depend on `phase`. */
 #pragma once
 
 #include "base/ode.h"
@@ -11,7 +13,7 @@ typedef struct {
     SpinEquations equations;
     OdePath before, after;
     double lowest_speed, highest_speed;
-    /* Where LAL's integration ends, in total masses. */
+    /* In total masses. */
     double start_time, end_time;
 } Orbit;
 

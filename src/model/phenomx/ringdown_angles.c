@@ -114,7 +114,7 @@ static void integrate_epsilon(Spline *table, int handover) {
     }
 }
 
-void continue_through_ringdown(Angles *angles, const Source *source, double inspiral_end) {
+double continue_through_ringdown(Angles *angles, const Source *source, double inspiral_end) {
     Spline *table = &angles->table;
     const LalBinary *remnant = &source->lal;
     Continuation continuation = {
@@ -132,4 +132,5 @@ void continue_through_ringdown(Angles *angles, const Source *source, double insp
         append_continued(table, &continuation, table->knots[table->count - 1] * KNOT_RATIO);
     }
     integrate_epsilon(table, handover);
+    return table->knots[handover];
 }

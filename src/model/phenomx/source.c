@@ -17,6 +17,15 @@ static Binary heavier_first(const Binary *binary) {
     return exchanged;
 }
 
+static void add_spins(Source *source) {
+    const double rounding = 1e-15;
+    const Vector3 spin =
+        vector3_mix(source->fraction_1 * source->fraction_1, vector3_load(source->binary.spin_1),
+                    source->fraction_2 * source->fraction_2, vector3_load(source->binary.spin_2));
+    source->total_spin = spin;
+    source->spin_azimuth = fmax(fabs(spin.x), fabs(spin.y)) < rounding ? 0 : atan2(spin.y, spin.x);
+}
+
 bool source_prepare(Source *source, const Binary *binary, const ModelSettings *settings,
                     LALDict *dictionary) {
     const double total_msun = binary->mass_1_msun + binary->mass_2_msun;
@@ -24,6 +33,7 @@ bool source_prepare(Source *source, const Binary *binary, const ModelSettings *s
     source->mass_s = total_msun * LAL_MTSUN_SI;
     source->fraction_1 = source->binary.mass_1_msun / total_msun;
     source->fraction_2 = source->binary.mass_2_msun / total_msun;
+    add_spins(source);
     const double difference = (binary->mass_1_msun - binary->mass_2_msun) / total_msun;
     source->eta = (1 - difference * difference) / 4;
     if (!binary_is_physical(binary) || source->fraction_2 < MIN_MASS_RATIO * source->fraction_1 ||
@@ -39,12 +49,6 @@ bool source_prepare(Source *source, const Binary *binary, const ModelSettings *s
     source->highest_frequency =
         fmin(settings->maximum_frequency_hz * source->mass_s, source->lal.cutoff_frequency);
     return source->lowest_frequency < source->highest_frequency;
-}
-
-Vector3 source_total_spin(const Source *source) {
-    return vector3_mix(source->fraction_1 * source->fraction_1, vector3_load(source->binary.spin_1),
-                       source->fraction_2 * source->fraction_2,
-                       vector3_load(source->binary.spin_2));
 }
 
 double source_final_spin(const Source *source, double along_1, double along_2, double across) {

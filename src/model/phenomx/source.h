@@ -9,6 +9,8 @@ typedef struct {
     Binary binary; /* the heavier body first */
     double mass_s; /* the total */
     double fraction_1, fraction_2, eta;
+    Vector3 total_spin;  /* in units of the total mass squared */
+    double spin_azimuth; /* of that, and so of J */
     double reference_frequency;
     double lowest_frequency, highest_frequency; /* of the band, as far as the model reaches */
     LalBinary lal;
@@ -17,9 +19,6 @@ typedef struct {
 /* With the remnant of aligned spins. False outside the model's domain. */
 bool source_prepare(Source *source, const Binary *binary, const ModelSettings *settings,
                     LALDict *dictionary);
-
-/* The sum of the spins, in units of the total mass squared. */
-Vector3 source_total_spin(const Source *source);
 
 /* The final spin for these dimensionless spins along the orbit's normal and this total spin across
  * it: equation 4.23 of Pratten et al., arXiv:2004.06503. */

@@ -4,52 +4,20 @@
 #include <lal/LALSimInspiral.h>
 #include <math.h>
 
+#include "model/phenomx/orbit_grid.h"
 #include "model/phenomx/ringdown_angles.h"
-
-/* LAL samples the orbit on a grid in time, and the model depends on that grid: its last sample ends
- * the inspiral, and the splines through the samples there shape the ringdown. So our knots are
- * samples of LAL's. It keeps every tenth, and every one over the last eight such strides. */
-enum { COARSE_STRIDE = 10, FINE_STRETCH = 8 };
 
 /* Room for the ringdown's knots, which follow. */
 enum { SPARE_KNOTS = 512 };
 
 static const double START_MARGIN_HZ = 0.5;
 
-/* We skip samples while, between knots, the normal swings about J and the spins turn by less than
- * these radians, and the speed gains less than this share. */
+/* Our knots are samples of LAL's. We skip samples while, between knots, the normal swings about J
+ * and the spins turn by less than these radians, and the speed gains less than this share. */
 static const double WIDEST_SWING = 0.25, WIDEST_TURN = 0.4, WIDEST_SPEED_GAIN = 0.02;
-
-/* Samples are counted from the reference frequency. */
-typedef struct {
-    double step;
-    long first, first_fine, last;
-} Grid;
 
 double spin_taylor_start_hz(const ModelSettings *settings, int highest_order) {
     return (settings->start_frequency_hz - 3 / settings->duration_s) * 2 / highest_order;
-}
-
-static Grid grid_of(const Orbit *orbit, double step) {
-    const long last = (long)floor(orbit->end_time / step);
-    long fine = last / COARSE_STRIDE - FINE_STRETCH;
-    /* LAL loses the coarse sample before the reference frequency, where it joins the two halves. */
-    if (fine < 0) {
-        fine--;
-    }
-    return (Grid){.step = step,
-                  .first = COARSE_STRIDE * (long)ceil(orbit->start_time / (COARSE_STRIDE * step)),
-                  .first_fine = COARSE_STRIDE * fine,
-                  .last = last};
-}
-
-static long next_sample(const Grid *grid, long sample, double longest_time) {
-    if (sample >= grid->first_fine) {
-        return sample + 1;
-    }
-    const double strides = fmax(1, floor(longest_time / (COARSE_STRIDE * grid->step)));
-    long next = (long)fmin(sample + COARSE_STRIDE * strides, grid->first_fine);
-    return next == -COARSE_STRIDE ? 0 : next;
 }
 
 static double longest_time(const double *state, const double *rates, double sin_beta) {
@@ -60,11 +28,10 @@ static double longest_time(const double *state, const double *rates, double sin_
 }
 
 /* Leaves the last sample in `state`. False if the table is too small. */
-static bool tabulate_inspiral(Angles *angles, const Orbit *orbit, const Grid *grid, double *state) {
-    const Vector3 across = {-sin(angles->j_azimuth), cos(angles->j_azimuth), 0};
-    const Vector3 j = {sin(angles->j_polar) * across.y, -sin(angles->j_polar) * across.x,
-                       cos(angles->j_polar)};
-    const Vector3 away = vector3_cross(across, j);
+static bool tabulate_inspiral(Angles *angles, const Orbit *orbit, const OrbitGrid *grid,
+                              double *state) {
+    const Vector3 j = {sin(angles->j_polar), 0, cos(angles->j_polar)};
+    const Vector3 away = {j.z, 0, -j.x};
     Spline *table = &angles->table;
     table->count = 0;
     double alpha = 0;
@@ -76,7 +43,7 @@ static bool tabulate_inspiral(Angles *angles, const Orbit *orbit, const Grid *gr
         orbit_at(orbit, sample * grid->step, state, sample < grid->first_fine ? rates : NULL);
         const Vector3 normal = vector3_load(state + ORBIT_NORMAL);
         const double x = vector3_dot(normal, away);
-        const double y = vector3_dot(normal, across);
+        const double y = normal.y;
         const double z = vector3_dot(normal, j);
         const double sin_squared = x * x + y * y;
         const double length = sqrt(sin_squared + z * z);
@@ -88,7 +55,7 @@ static bool tabulate_inspiral(Angles *angles, const Orbit *orbit, const Grid *gr
         spline_column(table, ANGLE_ALPHA)[i] = alpha;
         spline_column(table, ANGLE_HAVERSINE)[i] = (1 - z / length) / 2;
         spline_column(table, ANGLE_EPSILON)[i] = 0;
-        sample = next_sample(
+        sample = orbit_grid_next(
             grid, sample,
             sample < grid->first_fine ? longest_time(state, rates, sqrt(sin_squared)) : 0);
     }
@@ -128,7 +95,7 @@ static double inspiral_end(const Angles *angles, const Source *source,
 /* LAL integrates epsilon by Boole's rule, in cells of one step. Where the orbit's normal passes so
  * near J that alpha swings within a cell, the rule errs, and the error stays in the published
  * model. It is the rule's Peano kernel times the jump in alpha's third derivative, at each knot. */
-static void add_quadrature_error(Angles *angles, double origin, double inspiral_end) {
+static void add_quadrature_error(Angles *angles, double origin, double handover) {
     static const double WEIGHTS[] = {7, 32, 12, 32, 7};
     const Spline *table = &angles->table;
     const double step = angles->epsilon_lead;
@@ -147,7 +114,7 @@ static void add_quadrature_error(Angles *angles, double origin, double inspiral_
             last_cell = cell;
         }
         spline_column(table, ANGLE_EPSILON)[i] += error;
-        if (i + 1 == table->count || table->knots[i + 1] > 0.97 * inspiral_end) {
+        if (i + 1 == table->count || table->knots[i + 1] > handover) {
             continue;
         }
         const double width = table->knots[i + 1] - table->knots[i];
@@ -165,12 +132,6 @@ static void add_quadrature_error(Angles *angles, double origin, double inspiral_
     }
 }
 
-static bool reaches_down_to(const Orbit *orbit, const Grid *grid, double frequency) {
-    double state[ORBIT_STATE_SIZE];
-    orbit_at(orbit, grid->first * grid->step, state, NULL);
-    return grid->first < -COARSE_STRIDE && orbit_frequency(state) <= frequency;
-}
-
 OrbitOutcome angles_from_spin_taylor(Angles *angles, Orbit *orbit, Source *source,
                                      const ModelSettings *settings, bool evolved_remnant) {
     const LalBinary *lal = &source->lal;
@@ -184,8 +145,8 @@ OrbitOutcome angles_from_spin_taylor(Angles *angles, Orbit *orbit, Source *sourc
     if (outcome != ORBIT_SOLVED) {
         return outcome;
     }
-    const Grid grid = grid_of(orbit, 0.5 / highest);
-    if (!reaches_down_to(orbit, &grid, lowest)) {
+    const OrbitGrid grid = orbit_grid(orbit, source, settings->at_own_phase);
+    if (!orbit_grid_reaches(&grid, orbit, lowest)) {
         return ORBIT_BREAKS_DOWN;
     }
     angles_aim(angles, source, MOMENTUM_STANDARD);
@@ -200,8 +161,8 @@ OrbitOutcome angles_from_spin_taylor(Angles *angles, Orbit *orbit, Source *sourc
         const bool flipped = spline_at(&angles->table, ANGLE_HAVERSINE, 0, end) > 0.5;
         source_set_final_spin(source, (flipped ? -1 : 1) * final_spin_of(source, last));
     }
-    continue_through_ringdown(angles, source, end);
+    const double handover = continue_through_ringdown(angles, source, end);
     add_quadrature_error(
-        angles, spin_taylor_start_hz(settings, angles->highest_order) * source->mass_s, end);
+        angles, spin_taylor_start_hz(settings, angles->highest_order) * source->mass_s, handover);
     return ORBIT_SOLVED;
 }

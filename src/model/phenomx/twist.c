@@ -39,10 +39,10 @@ static Frame frame_of(const Source *source, const Angles *angles, View view) {
     const double epsilon =
         spline_at(&angles->table, ANGLE_EPSILON, 0, reference + angles->epsilon_lead);
     const Quaternion observer = quaternion_from_euler(M_PI_2 - view.phi_ref, view.iota, 0);
-    return (Frame){
-        quaternion_product(quaternion_inverse(observer),
-                           quaternion_from_euler(angles->j_azimuth, angles->j_polar, M_PI - alpha)),
-        angles->j_azimuth - M_PI - epsilon};
+    return (Frame){quaternion_product(
+                       quaternion_inverse(observer),
+                       quaternion_from_euler(source->spin_azimuth, angles->j_polar, M_PI - alpha)),
+                   source->spin_azimuth - M_PI - epsilon};
 }
 
 VECTORISED static void place_block(Block *block, const Source *source, double duration_s,
