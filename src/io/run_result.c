@@ -12,6 +12,7 @@
 #include "io/checkpoint.h"
 #include "io/posterior_table.h"
 #include "io/prior_json.h"
+#include "io/prior_reader.h"
 
 static char *result_label(const Job *job, Weighting weighting, int model) {
     if (weighting == CHOSEN_PRIOR || job->analysis.model_count == 1) {
@@ -34,7 +35,10 @@ char *run_analysis_checksum(const Job *job) {
         "^(outdir|overwrite-outdir|result-format|sampling-seed|threads|request-cpus) =.*\n",
         G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autofree char *essential = g_regex_replace(incidental, job->settings, -1, 0, "", 0, NULL);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, essential, -1);
+    /* The settings give only the name of a prior file. */
+    g_autofree char *prior = prior_as_text(job->analysis.prior);
+    g_autofree char *text = g_strconcat(essential, prior, NULL);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 }
 
 static bool may_write(const Job *job, Weighting weighting, int model, ChorusError *error) {
