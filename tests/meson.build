@@ -9,6 +9,8 @@ foreach name : [
   'lal_approximant',
   'ode',
   'phenomx',
+  'phenomt',
+  'time_domain',
   'spin_precession',
   'sampler',
   'spline',

@@ -23,6 +23,11 @@ double IMRPhenomTPhase22(double time, double theta_bar, const LalStruct *binary,
 double IMRPhenomTHMPhase(double time, double phase_22, const LalStruct *phase,
                          const LalStruct *amplitude);
 double complex IMRPhenomTHMAmp(double time, double x, const LalStruct *amplitude);
+typedef struct {
+    double frequency; /* times the total mass */
+    const LalStruct *binary, *orbit;
+} FrequencyGoal;
+double GetTimeOfFreq(double time, const FrequencyGoal *goal); /* the goal minus the frequency */
 double GetEulerSlope(double final_spin, double final_mass);
 
 /* Words of `binary`, and of `orbit`. */
@@ -41,6 +46,17 @@ static bool fit_orbit(Ansatz *ansatz) {
     return status == XLAL_SUCCESS && code == 0;
 }
 
+/* LAL brackets a time to one part in 1e4. At one binary in a hundred, chosen by rounding, its
+ * answer is no better than that, which turns the waveform by 0.01 radians. One more step cures
+ * that. */
+static double refine_time(const Ansatz *ansatz, double time, double frequency) {
+    const FrequencyGoal goal = {frequency, &ansatz->binary, &ansatz->orbit};
+    const double reach = 2e-4 * fabs(time);
+    const double before = GetTimeOfFreq(time - reach, &goal);
+    const double after = GetTimeOfFreq(time + reach, &goal);
+    return before > 0 && after < 0 ? time + reach * (before + after) / (before - after) : time;
+}
+
 bool ansatz_set_orbit(Ansatz *ansatz, const Binary *binary, double start_frequency_hz,
                       double reference_frequency_hz) {
     const double total_mass = binary->mass_1_msun + binary->mass_2_msun;
@@ -52,10 +68,15 @@ bool ansatz_set_orbit(Ansatz *ansatz, const Binary *binary, double start_frequen
                                    binary->mass_2_msun * LAL_MSUN_SI, binary->spin_1[2],
                                    binary->spin_2[2], 1, VANISHING_STEP_S, start_frequency_hz,
                                    reference_frequency_hz, 0, NULL);
-    const bool found = fit_orbit(ansatz);
-    ansatz->start_time = ansatz->orbit.words[START_TIME];
-    ansatz->reference_time = ansatz->orbit.words[REFERENCE_TIME];
-    return found;
+    if (!fit_orbit(ansatz)) {
+        return false;
+    }
+    const double total_mass_s = total_mass * LAL_MTSUN_SI;
+    ansatz->start_time =
+        refine_time(ansatz, ansatz->orbit.words[START_TIME], start_frequency_hz * total_mass_s);
+    ansatz->reference_time = refine_time(ansatz, ansatz->orbit.words[REFERENCE_TIME],
+                                         reference_frequency_hz * total_mass_s);
+    return true;
 }
 
 bool ansatz_set_final_spin(Ansatz *ansatz, double final_spin) {
@@ -76,6 +97,7 @@ static bool vanishes(const Ansatz *ansatz, Mode mode) {
 }
 
 void ansatz_set_modes(Ansatz *ansatz, int count, const Mode *modes) {
+    const OrbitPoint merger = ansatz_orbit(ansatz, PHENOMT_MERGER_START);
     for (int i = 0; i < count; i++) {
         const Mode mode = modes[i];
         ansatz->modes[i].mode = mode;
@@ -83,8 +105,13 @@ void ansatz_set_modes(Ansatz *ansatz, int count, const Mode *modes) {
         IMRPhenomTSetHMAmplitudeCoefficients(mode.l, mode.m, amplitude, &ansatz->orbit,
                                              &ansatz->binary);
         if (!is_dominant(mode)) {
-            IMRPhenomTSetHMPhaseCoefficients(mode.l, mode.m, &ansatz->modes[i].phase,
-                                             &ansatz->orbit, amplitude, &ansatz->binary);
+            LalStruct *phase = &ansatz->modes[i].phase;
+            IMRPhenomTSetHMPhaseCoefficients(mode.l, mode.m, phase, &ansatz->orbit, amplitude,
+                                             &ansatz->binary);
+            const double angle = mode.m * merger.phase / 2 -
+                                 IMRPhenomTHMPhase(merger.time, merger.phase, phase, amplitude);
+            ansatz->modes[i].moved_angle = angle;
+            ansatz->modes[i].moved_turn = cexp(I * angle);
         }
     }
 }
@@ -124,6 +151,10 @@ void ansatz_mode(const Ansatz *ansatz, int index, const OrbitPoint *orbit,
         *amplitude = IMRPhenomTHMAmp(orbit->time, orbit->x, fit);
         *phase = IMRPhenomTHMPhase(orbit->time, orbit->phase, &ansatz->modes[index].phase, fit) -
                  M_PI_2 * QUARTER_TURNS[mode.m];
+        if (orbit->time >= PHENOMT_MERGER_START) {
+            *amplitude *= ansatz->modes[index].moved_turn;
+            *phase += ansatz->modes[index].moved_angle;
+        }
     }
 }
 

@@ -9,6 +9,9 @@
 
 enum { PHENOMT_MODE_COUNT = 5 };
 
+/* The amplitudes, and the higher modes' phases, change formula here. */
+static const double PHENOMT_MERGER_START = -150;
+
 /* Room for one of LAL's private structs, with more than as much again to spare. */
 typedef struct {
     double words[128];
@@ -22,6 +25,10 @@ typedef struct {
     struct {
         Mode mode;
         LalStruct amplitude, phase;
+        /* From the merger's start LAL moves this angle from the amplitude to the phase. Splines
+         * need both to be continuous, so it is moved back. */
+        double moved_angle;
+        double complex moved_turn;
     } modes[PHENOMT_MODE_COUNT];
 } Ansatz;
 

@@ -7,8 +7,7 @@ enum { REAL, IMAGINARY, TURNS, COLUMNS_A_MODE };
 /* Knots are spaced in proportion to their distance from the peak plus this time. */
 static const double PEAK_WIDTH = 15;
 static const double RINGDOWN_SPACING = 0.15;
-/* The amplitudes change formula here, so it is a knot: the one of this number before the peak. */
-static const double MERGER_START = -150;
+/* The merger's start is a knot: the one of this number before the peak. */
 enum { MERGER_KNOTS = 24 };
 /* Before this the spacing grows a little more slowly, which holds the phase's error near 1e-4. */
 static const double LONG_INSPIRAL = 1500;
@@ -21,7 +20,7 @@ static const double SILENCE = 1e-9;
 
 static GArray *knot_times(void) {
     GArray *times = g_array_new(false, false, sizeof(double));
-    const double spacing = pow(1 - MERGER_START / PEAK_WIDTH, 1.0 / MERGER_KNOTS) - 1;
+    const double spacing = pow(1 - PHENOMT_MERGER_START / PEAK_WIDTH, 1.0 / MERGER_KNOTS) - 1;
     double time = 0;
     while (time < PHENOMT_END_TIME) {
         g_array_append_val(times, time);
