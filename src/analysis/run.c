@@ -103,6 +103,7 @@ static bool create_strata(Run *run, ChorusError *error) {
         extrinsic_prior_from(analysis->prior, analysis->network.start_time, all_separate);
     run->problem.coordinates =
         coordinates_from(&run->problem.extrinsic, analysis->reference_frequency_hz);
+    run->problem.ladder = ladder_create(&analysis->network, run->problem.extrinsic.times);
     return true;
 }
 
@@ -173,6 +174,7 @@ bool analysis_run(const Analysis *analysis, Progress progress, Store store, Outc
     for (int model = 0; model < analysis->model_count; model++) {
         stratum_free(run.strata[model]);
     }
+    ladder_free(run.problem.ladder);
     outcome->wall_seconds = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
     outcome->cpu_seconds = (double)(clock() - start_clock) / CLOCKS_PER_SEC;
     return sampled;

@@ -6,7 +6,6 @@
 #include <omp.h>
 #include <string.h>
 
-#include "likelihood/ladder.h"
 #include "sampler/weights.h"
 
 /* The extrinsic integral's noise costs this share of the effective samples. */
@@ -38,8 +37,8 @@ struct Stratum {
     const Problem *problem;
     int model;
     Workspace *workspaces;
-    Ladder *ladder;
-    double fineness, fast_path_error;
+    Grade grade;
+    double fast_path_error;
     bool fast_path_differs;
     int effort;
 
@@ -77,7 +76,7 @@ void stratum_free(Stratum *stratum) {
         g_clear_pointer(&workspace->plain, plain_likelihood_free);
     }
     g_free(stratum->workspaces);
-    ladder_free(stratum->ladder);
+
     sampler_free(stratum->sampler);
     g_free(stratum);
 }
@@ -88,7 +87,8 @@ const ModelKind *stratum_kind(const Stratum *stratum) {
 
 static bool start_integral(const Stratum *stratum, Workspace *workspace, const Parameters *binary,
                            Random *random) {
-    const Compression *compression = ladder_rung(stratum->ladder, binary->mass_1, binary->mass_2);
+    const Compression *compression =
+        ladder_rung(stratum->problem->ladder, stratum->grade, binary->mass_1, binary->mass_2);
     Harmonics *harmonics = &workspace->harmonics;
     /* Packed closely, so that they stay in the cache. */
     harmonics->capacity = padded_to_lanes(compression->nodes.count);
@@ -137,15 +137,6 @@ static double log_likelihood(void *context, const Request *request) {
     return marginal.log_likelihood;
 }
 
-static void set_fineness(Stratum *stratum, double fineness) {
-    const Analysis *analysis = stratum->problem->analysis;
-    ladder_free(stratum->ladder);
-    stratum->fineness = fineness;
-    stratum->ladder =
-        ladder_create(&analysis->network, analysis->models[stratum->model].start_frequency_hz,
-                      stratum->problem->extrinsic.times, fineness);
-}
-
 void stratum_start(Stratum *stratum, const Stratum *guide, Random random) {
     const Problem *problem = stratum->problem;
     const Network *network = &problem->analysis->network;
@@ -155,7 +146,7 @@ void stratum_start(Stratum *stratum, const Stratum *guide, Random random) {
         workspace->extrinsic = extrinsic_create(network, &problem->extrinsic);
         workspace->plain = plain_likelihood_create(network);
     }
-    set_fineness(stratum, guide ? guide->fineness : 1);
+    stratum->grade = (Grade){problem->analysis->models[stratum->model].start_frequency_hz, 1};
     stratum->effort = guide ? guide->effort : FIRST_EFFORT;
     const Target target = {.space = coordinates_space(&problem->coordinates),
                            .context = stratum,
@@ -225,8 +216,8 @@ static void measure_fast_path(Stratum *stratum) {
 
 void stratum_check(Stratum *stratum) {
     measure_fast_path(stratum);
-    while (stratum->fast_path_differs && stratum->fineness * REFINEMENT < MOST_FINENESS) {
-        set_fineness(stratum, stratum->fineness * REFINEMENT);
+    while (stratum->fast_path_differs && stratum->grade.fineness * REFINEMENT < MOST_FINENESS) {
+        stratum->grade.fineness *= REFINEMENT;
         sampler_refresh(stratum->sampler);
         measure_fast_path(stratum);
     }

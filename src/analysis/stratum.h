@@ -4,6 +4,7 @@
 #include "analysis/coordinates.h"
 #include "analysis/outcome.h"
 #include "likelihood/extrinsic.h"
+#include "likelihood/ladder.h"
 #include "sampler/sampler.h"
 
 /* A draw that resampling repeats takes these in turn. */
@@ -23,6 +24,7 @@ typedef struct {
     Store store;
     ExtrinsicPrior extrinsic;
     Coordinates coordinates;
+    Ladder *ladder;
 } Problem;
 
 typedef struct Stratum Stratum;

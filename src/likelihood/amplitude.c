@@ -32,8 +32,9 @@ static inline float t2_quantile(float chance) {
     return 2 * chance / sqrtf(larger(1e-9F, 0.5F - 2 * chance * chance));
 }
 
-static inline float share_from_prior(float snr_squared) {
-    const float ratio = snr_squared / TURNING_SNR_SQUARED;
+/* `loudest` is the most SNR that the prior on distance allows. */
+static inline float share_from_prior(float snr, float loudest) {
+    const float ratio = snr * smaller(snr, 2 * loudest) / TURNING_SNR_SQUARED;
     return 0.03F + 0.8F / (1 + ratio * ratio * ratio);
 }
 
@@ -75,7 +76,7 @@ static inline Gaussian gaussian_of(int detector_count, const float tensors[][3][
 }
 
 /* Draws u's direction along the line through the Gaussian's peak on which the SNR is stationary. */
-static inline void draw_psi(const Gaussian *g, uint32_t start, Batch *batch) {
+static inline void draw_psi(const Gaussian *g, float nearest_mpc, uint32_t start, Batch *batch) {
 #pragma omp simd
     for (int i = 0; i < LANES; i++) {
         const float vc = g->data_c[i];
@@ -96,7 +97,7 @@ static inline void draw_psi(const Gaussian *g, uint32_t start, Batch *batch) {
         const float side_c = -vs * norm;
         const float side_s = vc * norm;
 
-        const float share = share_from_prior(snr_squared);
+        const float share = share_from_prior(sqrtf(snr_squared), g->loudness_mpc[i] / nearest_mpc);
         const float uniform = sequence(start, PSI_STEP, i);
         const float t = t2_quantile((uniform - share) / (1 - share) - 0.5F);
         const float angle = (float)(2 * M_PI) * (smaller(1, uniform / share) - 0.5F);
@@ -131,7 +132,8 @@ static inline void draw_distance(const DistancePrior *prior, const float *data, 
         const float sharpness = sqrtf(power[i]) + fabsf(data[i] - power[i] * centre);
         const float below = t2_chance((1 / farthest - centre) * sharpness);
         const float inside = t2_chance((1 / nearest - centre) * sharpness) - below;
-        const float share = share_from_prior(larger(0, data[i]) * data[i] / power[i]);
+        const float share =
+            share_from_prior(larger(0, data[i]) / sqrtf(power[i]), sqrtf(power[i]) / nearest);
         const float uniform = sequence(start, DISTANCE_STEP, i);
         const float t = t2_quantile(below + inside * (uniform - share) / (1 - share));
         const float drawn = uniform < share ? sqrtf(nearest * nearest + area * uniform / share)
@@ -169,7 +171,7 @@ VECTORISED void amplitude_draw(const Network *network, const ExtrinsicPrior *pri
             fill_lanes(batch->cos_2psi, (float)cos(2 * given_psi));
             fill_lanes(batch->sin_2psi, (float)sin(2 * given_psi));
         } else {
-            draw_psi(&g, psi_start += PSI_STEP * LANES, batch);
+            draw_psi(&g, prior->distance.nearest_mpc, psi_start += PSI_STEP * LANES, batch);
         }
         float data[LANES];
         float power[LANES];

@@ -90,7 +90,8 @@ VECTORISED static void fill_chances(const Arrivals *arrivals, const Location *lo
                                     ArrivalTable *table, float *phase_scores) {
     const int detector = location->loudest_first[rank];
     const long stride = arrivals->phase_stride;
-    const float ridge = AMPLITUDE_RIDGE / (2 * location->peak[detector] + 4);
+    const float ridge = AMPLITUDE_RIDGE / (2 * location->peak[detector] + 4) +
+                        1 / (location->loudest[detector] + 1e-9F);
     floats_reserve(&table->cumulative, &table->cumulative_capacity,
                    (table->cell_count + 1) * stride);
     float inverse[FORM_TERMS][MAX_PHASES];

@@ -50,7 +50,7 @@ bool extrinsic_start(Extrinsic *extrinsic, const Compression *compression,
     if (!products_start(&extrinsic->products, compression, harmonics)) {
         return false;
     }
-    locate_signal(context->network, prior->times, &extrinsic->products, &extrinsic->location);
+    locate_signal(context->network, prior, &extrinsic->products, &extrinsic->location);
     extrinsic->given_psi = binary->psi;
     if (prior->given[RA]) {
         const double longitude = binary->ra - extrinsic->sidereal_angle;

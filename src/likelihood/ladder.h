@@ -6,10 +6,14 @@
 
 typedef struct Ladder Ladder;
 
-/* Borrows the network. A fineness above 1 is slower and more exact. */
-Ladder *ladder_create(const Network *network, double start_frequency_hz, TimeRange times,
-                      double fineness);
+/* What a model asks of a compression. A fineness above 1 is slower and more exact. */
+typedef struct {
+    double start_frequency_hz, fineness;
+} Grade;
+
+/* Borrows the network. */
+Ladder *ladder_create(const Network *network, TimeRange times);
 void ladder_free(Ladder *ladder);
 
 /* Safe in threads. The ladder owns the compression. */
-const Compression *ladder_rung(Ladder *ladder, double mass_1_msun, double mass_2_msun);
+const Compression *ladder_rung(Ladder *ladder, Grade grade, double mass_1_msun, double mass_2_msun);

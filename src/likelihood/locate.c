@@ -12,6 +12,9 @@ static const float CROSS_TALK_SHARE = 0.04F;
 static const float SHARE_OF_OTHER_HARMONICS = 0.3F;
 /* and for a peak that falls between the cells of the scan. */
 static const float SCAN_LOSS_SHARE = 0.12F;
+/* A peak must pay for the small volume that it fills. Below this ln L it may not outweigh all the
+ * times at which there is no signal, and none is dropped. */
+static const float DECISIVE_PEAK = 45;
 /* Below this ln L, a second look would drop few times. */
 static const float WORTH_A_SECOND_LOOK = 60;
 
@@ -64,7 +67,9 @@ static void narrow(const Network *network, float margin_share, Look *look, Locat
             best = scores[i] + support[i] > scores[best] + support[best] ? i : best;
         }
         const float peak = scores[best] + support[best];
-        const float least = peak * (1 - margin_share) - NEGLIGIBLE_LOG_LIKELIHOOD;
+        const float least = peak < DECISIVE_PEAK
+                                ? -INFINITY
+                                : peak * (1 - margin_share) - NEGLIGIBLE_LOG_LIKELIHOOD;
         Span kept = whole;
         while (kept.first < best && scores[kept.first + 1] + support[kept.first + 1] < least) {
             kept.first++;
@@ -75,6 +80,14 @@ static void narrow(const Network *network, float margin_share, Look *look, Locat
         look->spans[d] = kept;
         location->peak[d] = scores[best];
         location->network_peak = fmaxf(location->network_peak, peak);
+    }
+}
+
+/* Lowers the scores that would take a nearer source than the prior allows. */
+static void limit_loudness(float loudest, Span span, float *scores) {
+    for (int i = span.first; i < span.end; i++) {
+        scores[i] =
+            2 * scores[i] > loudest ? sqrtf(2 * scores[i] * loudest) - loudest / 2 : scores[i];
     }
 }
 
@@ -98,7 +111,7 @@ static Span reachable_cells(const Compression *compression, const Detector *dete
                   (int)ceil((times.latest_s + radius_s - compression->first_time_s) / step_s) + 1};
 }
 
-void locate_signal(const Network *network, TimeRange times, Products *products,
+void locate_signal(const Network *network, const ExtrinsicPrior *prior, Products *products,
                    Location *location) {
     const Compression *compression = products->compression;
     const size_t rows = compression->row_count;
@@ -109,8 +122,12 @@ void locate_signal(const Network *network, TimeRange times, Products *products,
         scan.scores[d] = close.scores[d] = location->storage + 3 * rows * d;
         scan.support[d] = location->support[d] = scan.scores[d] + rows;
         close.support[d] = scan.support[d] + rows;
-        scan.spans[d] = reachable_cells(compression, &network->detectors[d], times);
+        scan.spans[d] = reachable_cells(compression, &network->detectors[d], prior->times);
         products_scan(products, d, scan.scores[d]);
+        location->loudest[d] =
+            crealf(products->dominant_overlap[d][0] + products->dominant_overlap[d][2]) /
+            (prior->distance.nearest_mpc * prior->distance.nearest_mpc);
+        limit_loudness(location->loudest[d], scan.spans[d], scan.scores[d]);
     }
     const float margin_share =
         CROSS_TALK_SHARE + SHARE_OF_OTHER_HARMONICS * (float)(1 - products->dominant_share);
@@ -123,6 +140,7 @@ void locate_signal(const Network *network, TimeRange times, Products *products,
     if (location->network_peak > WORTH_A_SECOND_LOOK) {
         for (int d = 0; d < network->count; d++) {
             products_score_rows(products, d, close.spans[d], close.scores[d]);
+            limit_loudness(location->loudest[d], close.spans[d], close.scores[d]);
         }
         narrow(network, margin_share, &close, location);
     }

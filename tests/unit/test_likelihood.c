@@ -26,7 +26,7 @@ static Bench *bench_create(double distance_mpc, const char *priors, const char *
     bench->network = &analysis->network;
     bench->model = model_create(&analysis->models[0], &error);
     bench->prior = extrinsic_prior_from(analysis->prior, bench->network->start_time, true);
-    bench->ladder = ladder_create(bench->network, 20, bench->prior.times, 1);
+    bench->ladder = ladder_create(bench->network, bench->prior.times);
     bench->extrinsic = extrinsic_create(bench->network, &bench->prior);
     bench->harmonics = harmonics_create(bench->network->end_bin);
     return bench;
@@ -43,7 +43,8 @@ static void bench_free(Bench *bench) {
 
 static double integrate(Bench *bench, Parameters binary, int effort) {
     binary.phase = bench->prior.given[PHASE] ? binary.phase : 0;
-    const Compression *compression = ladder_rung(bench->ladder, binary.mass_1, binary.mass_2);
+    const Compression *compression =
+        ladder_rung(bench->ladder, (Grade){20, 1}, binary.mass_1, binary.mass_2);
     assert_true(model_harmonics(bench->model, &binary, compression->nodes, &bench->harmonics));
     assert_true(
         extrinsic_start(bench->extrinsic, compression, &bench->harmonics, &binary, &bench->random));
