@@ -180,7 +180,7 @@ static bool load_strain(Job *job, const Segment *segment, ChorusError *error) {
     if (!analysis->has_injection) {
         return data_load_strain(job->config, segment, NULL, NULL, &analysis->network, error);
     }
-    job->injection_model.at_own_phase = true;
+    job->injection_model.is_injected = true;
     Model *model = model_create(&job->injection_model, error);
     if (!model) {
         return false;

@@ -128,7 +128,7 @@ static bool observe(void *data, View view, Frequencies frequencies, Harmonics *h
     if (workspace->entry.reentrant) {
         made = call_lal(workspace, view, band, listed, strain);
     } else {
-#pragma omp critical(lal_approximant)
+#pragma omp critical(lal_static_state)
         made = call_lal(workspace, view, band, listed, strain);
     }
     made = made &&

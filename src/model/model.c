@@ -15,7 +15,7 @@
 /* LAL's come last: they serve whatever ours leave. */
 static const ModelKind *const KINDS[] = {
     &PHENOM_X_ALIGNED,    /* IMRPhenomXHM and XAS */
-    &PHENOM_X_PRECESSING, /* IMRPhenomXPHMST, XPHM and XP */
+    &PHENOM_X_PRECESSING, /* IMRPhenomXPHMST, XPHM, XO4a and XP */
     &PHENOM_TPHM,         &PHENOM_THM,     &SEOBNR_V5_PHM, &SIMULATED, /* NR_hdf5 */
     &LAL_ALIGNED,         &LAL_PRECESSING, NULL,
 };

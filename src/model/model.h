@@ -34,6 +34,9 @@ typedef struct {
     /* The caller does not turn the harmonics to other phases. A model may then follow its reference
      * even where that one's numerical noise depends on the phase, and may cost more. */
     bool at_own_phase;
+    /* It makes data. An error there shifts ln L by the SNR squared, so the IMRPhenomX family is
+     * left to LAL, whose interpolation is in bilby's data too. */
+    bool is_injected;
 } ModelSettings;
 
 /* A workspace serves one thread. Workspaces are made one at a time, and used side by side. */

@@ -123,7 +123,7 @@ static void refusals_name_the_cause(void **state) {
 
 static void is_independent_of_threads_and_history(void **state) {
     (void)state;
-    const char *const names[] = {"IMRPhenomPv2", "IMRPhenomXO4a"};
+    const char *const names[] = {"IMRPhenomPv2", "IMRPhenomXPNR"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const ModelSettings settings = trial_settings(names[i]);
         assert_independent_of_threads_and_history(&settings, 20);

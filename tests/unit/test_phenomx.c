@@ -19,6 +19,7 @@ typedef struct {
 static Model *lal_without_interpolation(ModelSettings settings) {
     add_argument(&settings, "PhenomXHMThresholdMband", 0);
     add_argument(&settings, "PhenomXPHMThresholdMband", 0);
+    add_argument(&settings, "PhenomXPNRInterpTolerance", 1e-4);
     ChorusError error;
     Model *model = model_create_as(&LAL_PRECESSING, &settings, &error);
     assert_non_null(model);
@@ -73,6 +74,11 @@ static void spin_taylor_angles_match_lal_over_the_prior(void **state) {
     (void)state;
     assert_matches_lal(trial_settings("IMRPhenomXPHMST"), (Trials){60, 20, 400, 0.05, NULL, true});
     assert_matches_lal(trial_settings("IMRPhenomXPHMST"), (Trials){3, 10, 11, 0.2, NULL, true});
+}
+
+static void tuned_angles_and_asymmetry_match_lal_over_the_prior(void **state) {
+    (void)state;
+    assert_matches_lal(trial_settings("IMRPhenomXO4a"), (Trials){60, 15, 400, 0.05, NULL, false});
 }
 
 /* LAL's last sample of the orbit changes with the phase at a few binaries in a hundred. */
@@ -151,6 +157,7 @@ static void special_binaries_match_lal(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(adjustments); i++) {
         const Trials trials = {9, 50, 250, 0.05, adjustments[i], true};
         assert_matches_lal(trial_settings("IMRPhenomXPHM"), trials);
+        assert_matches_lal(trial_settings("IMRPhenomXO4a"), trials);
         assert_matches_lal(trial_settings("IMRPhenomXPHMST"), trials);
     }
 }
@@ -180,7 +187,8 @@ static void settings_are_honoured(void **state) {
 static void other_settings_fall_through_to_lal(void **state) {
     (void)state;
     ModelSettings settings[] = {trial_settings("IMRPhenomXPHMST"), trial_settings("IMRPhenomXPHM"),
-                                trial_settings("IMRPhenomXHM")};
+                                trial_settings("IMRPhenomXHM"), trial_settings("IMRPhenomXO4a")};
+    settings[3].is_injected = true;
     add_argument(&settings[0], "PhenomXPrecVersion", 310);
     add_argument(&settings[1], "PhenomXPConvention", 0);
     settings[2].modes[settings[2].mode_count++] = (Mode){2, -2};
@@ -208,6 +216,8 @@ static void is_independent_of_threads_and_history(void **state) {
     (void)state;
     const ModelSettings settings = trial_settings("IMRPhenomXPHMST");
     assert_independent_of_threads_and_history(&settings, 200);
+    const ModelSettings tuned = trial_settings("IMRPhenomXO4a");
+    assert_independent_of_threads_and_history(&tuned, 200);
 }
 
 int main(void) {
@@ -215,6 +225,7 @@ int main(void) {
         cmocka_unit_test(closed_form_angles_match_lal_over_the_prior),
         cmocka_unit_test(spin_taylor_angles_match_lal_over_the_prior),
         cmocka_unit_test(spin_taylor_harmonics_match_lal_at_other_phases),
+        cmocka_unit_test(tuned_angles_and_asymmetry_match_lal_over_the_prior),
         cmocka_unit_test(harmonics_follow_the_phase_at_every_binary),
         cmocka_unit_test(aligned_models_match_lal),
         cmocka_unit_test(special_binaries_match_lal),

@@ -1,7 +1,5 @@
 #include "model/phenomx/angles.h"
 
-#include <lal/LALConstants.h>
-#include <lal/XLALError.h>
 #include <math.h>
 
 /* Enough for the inspiral of two solar masses from 10 Hz. Untouched pages cost no memory. */
@@ -24,15 +22,28 @@ void angles_free(Angles *angles) {
     spline_free(&angles->table);
 }
 
-double angles_lowest_frequency(const Angles *angles, const Source *source) {
-    return fmin(2 * source->lowest_frequency / angles->highest_order, source->reference_frequency);
+void angles_reset(Angles *angles) {
+    angles->epsilon_lead = angles->j_polar = 0;
+    for (int i = 0; i < PHENOM_MODE_COUNT; i++) {
+        angles->maps[i] = (FrequencyMap){.low = INFINITY};
+    }
 }
 
-double angles_highest_frequency(const Angles *angles, const Source *source) {
-    return fmax(2 * source->highest_frequency / angles->lowest_order, source->reference_frequency);
+FrequencyRange angles_range(const Angles *angles, const Source *source) {
+    FrequencyRange range = {source->reference_frequency, source->reference_frequency};
+    for (int i = 0; i < PHENOM_MODE_COUNT; i++) {
+        const int m = PHENOM_MODES[i].m;
+        if (m >= angles->lowest_order && m <= angles->highest_order) {
+            range.lowest =
+                fmin(range.lowest, map_frequency(angles->maps[i], m, source->lowest_frequency));
+            range.highest =
+                fmax(range.highest, map_frequency(angles->maps[i], m, source->highest_frequency));
+        }
+    }
+    return range;
 }
 
-/* To third post-Newtonian order: equation 4.9 of arXiv:2004.06503. */
+/* To third post-Newtonian order: section IV A of arXiv:2004.06503. */
 static double orbital_momentum(const Source *source, OrbitalMomentum momentum) {
     const double eta = source->eta;
     const double sum = source->binary.spin_1[2] + source->binary.spin_2[2];
@@ -71,49 +82,15 @@ void angles_without_precession(Angles *angles) {
             spline_column(table, column)[i] = spline_slopes(table, column)[i] = 0;
         }
     }
-    angles->epsilon_lead = angles->j_polar = 0;
 }
 
-typedef struct {
-    LalBinary *binary;
-    LalOpaque precession;
-    bool single_spin;
-} ClosedForm;
-
-static double single_spin_alpha(ClosedForm *form, double v) {
-    return IMRPhenomX_PN_Euler_alpha_NNLO(&form->precession, v * v * v, v * v, v, 3 * log(v));
-}
-
-static LalAngles angles_at(ClosedForm *form, double v) {
-    if (!form->single_spin) {
-        return IMRPhenomX_Return_phi_zeta_costhetaL_MSA(v, form->binary, &form->precession);
-    }
-    double cosine = 0;
-    double sine = 0;
-    IMRPhenomXWignerdCoefficients(&cosine, &sine, v, form->binary, &form->precession);
-    return (LalAngles){
-        single_spin_alpha(form, v),
-        IMRPhenomX_PN_Euler_epsilon_NNLO(&form->precession, v * v * v, v * v, v, 3 * log(v)),
-        1 - 2 * sine * sine};
-}
-
-/* Returns the angle between the frame and its guess. */
-static double evaluate_angles(double frequency, const double *guess, double *values,
-                              void *context) {
-    const LalAngles angles = angles_at(context, cbrt(M_PI * frequency));
-    const double haversine = (1 - angles.cos_beta) / 2;
-    values[ANGLE_ALPHA] = angles.alpha;
-    values[ANGLE_HAVERSINE] = haversine;
-    values[ANGLE_EPSILON] = angles.epsilon;
-
+double angles_error(const double *values, const double *guess, double about_normal) {
+    const double haversine = values[ANGLE_HAVERSINE];
     const double sin_beta = 2 * sqrt(fabs(haversine * (1 - haversine)));
-    const double alpha_error = angles.alpha - guess[ANGLE_ALPHA];
-    const double epsilon_error = angles.epsilon - guess[ANGLE_EPSILON];
-    const double beta_error =
-        2 * (haversine - guess[ANGLE_HAVERSINE]) / (sin_beta + ANGLE_TOLERANCE);
-    return vector3_length((Vector3){sin_beta * alpha_error, beta_error,
-                                    angles.cos_beta * alpha_error - epsilon_error}) /
-           ANGLE_TOLERANCE;
+    const Vector3 turn = {sin_beta * (values[ANGLE_ALPHA] - guess[ANGLE_ALPHA]),
+                          2 * (haversine - guess[ANGLE_HAVERSINE]) / (sin_beta + ANGLE_TOLERANCE),
+                          about_normal};
+    return vector3_length(turn) / ANGLE_TOLERANCE;
 }
 
 /* Close enough that no nutation hides between them. The spins turn against each other by
@@ -122,40 +99,53 @@ static double evaluate_angles(double frequency, const double *guess, double *val
 static void place_first_knots(Angles *angles, const Source *source) {
     const double nutation =
         5 * (source->fraction_1 - source->fraction_2) / (128 * M_PI * source->eta);
-    const double highest = angles_highest_frequency(angles, source);
+    const FrequencyRange range = angles_range(angles, source);
     Spline *table = &angles->table;
-    double frequency = angles_lowest_frequency(angles, source);
+    double frequency = range.lowest;
     for (table->count = 0; table->count < table->capacity / 2;) {
         table->knots[table->count++] = frequency;
-        if (frequency >= highest && table->count >= 4) {
+        if (frequency >= range.highest && table->count >= 4) {
             break;
         }
         frequency *= fmin(WIDEST_RATIO, 1 + WIDEST_TURN * frequency / nutation);
     }
 }
 
-bool angles_in_closed_form(Angles *angles, Source *source, LALDict *dictionary) {
-    const Binary *b = &source->binary;
-    ClosedForm form;
-    form.binary = &source->lal;
-    if (IMRPhenomXGetAndSetPrecessionVariables(
-            form.binary, &form.precession, b->mass_1_msun * LAL_MSUN_SI,
-            b->mass_2_msun * LAL_MSUN_SI, b->spin_1[0], b->spin_1[1], b->spin_1[2], b->spin_2[0],
-            b->spin_2[1], b->spin_2[2], dictionary, 0) != XLAL_SUCCESS) {
-        return false;
-    }
-    /* LAL zeroes the single-spin series unless it has chosen it. */
-    form.single_spin = fabs(single_spin_alpha(&form, 0.1) - single_spin_alpha(&form, 0.2)) > 0;
-    angles_aim(angles, source, form.single_spin ? MOMENTUM_STANDARD : MOMENTUM_MSA);
-    angles->epsilon_lead = 0;
+bool angles_tabulate(Angles *angles, const Source *source, SplineFunction *function,
+                     void *context) {
     place_first_knots(angles, source);
     Spline *table = &angles->table;
     const double narrowest =
         fmin(NARROWEST_SPACING_HZ * source->mass_s, (table->knots[1] - table->knots[0]) / 64);
     if (table->count >= table->capacity / 2 ||
-        !spline_tabulate(table, evaluate_angles, &form, narrowest)) {
+        !spline_tabulate(table, function, context, narrowest)) {
         return false;
     }
     spline_fit_between_jumps(table, narrowest);
     return true;
+}
+
+/* By Simpson's rule. */
+void angles_integrate_epsilon(Angles *angles, int skipped_piece) {
+    Spline *table = &angles->table;
+    const double *alpha = spline_column(table, ANGLE_ALPHA);
+    const double *alpha_slope = spline_slopes(table, ANGLE_ALPHA);
+    const double *haversine = spline_column(table, ANGLE_HAVERSINE);
+    const double *haversine_slope = spline_slopes(table, ANGLE_HAVERSINE);
+    double *epsilon = spline_column(table, ANGLE_EPSILON);
+    double *slope = spline_slopes(table, ANGLE_EPSILON);
+    for (int i = 0; i < table->count; i++) {
+        slope[i] = (1 - 2 * haversine[i]) * alpha_slope[i];
+    }
+    epsilon[0] = 0;
+    for (int i = 0; i + 1 < table->count; i++) {
+        const double width = table->knots[i + 1] - table->knots[i];
+        const double middle_haversine = (haversine[i] + haversine[i + 1]) / 2 +
+                                        width * (haversine_slope[i] - haversine_slope[i + 1]) / 8;
+        const double middle_turn =
+            1.5 * (alpha[i + 1] - alpha[i]) - width * (alpha_slope[i] + alpha_slope[i + 1]) / 4;
+        const double gain =
+            (width * (slope[i] + slope[i + 1]) + 4 * (1 - 2 * middle_haversine) * middle_turn) / 6;
+        epsilon[i + 1] = epsilon[i] + (i == skipped_piece ? 0 : gain);
+    }
 }

@@ -5,8 +5,8 @@
  * meson.build accepts, and the tests compare all that is built on them with the public calls. */
 #pragma once
 
+#include <lal/LALDatatypes.h>
 #include <lal/LALDict.h>
-#include <stddef.h>
 
 /* Room for any of the structures that only LAL reads. The largest has 3320 bytes. */
 typedef struct {
@@ -50,6 +50,8 @@ double IMRPhenomX_Amplitude_22(double frequency, LalOpaque *powers, LalOpaque *a
                                LalBinary *binary);
 double IMRPhenomX_Phase_22(double frequency, LalOpaque *powers, LalOpaque *phase_22,
                            LalBinary *binary);
+double IMRPhenomX_dPhase_22(double frequency, LalOpaque *powers, LalOpaque *phase_22,
+                            LalBinary *binary);
 
 /* The higher modes. "Mixing" is that of the (2,2) mode's ringdown into the (3,2) mode. */
 void IMRPhenomXHM_Initialize_QNMs(LalOpaque *ringdown_fits);
@@ -90,3 +92,28 @@ double IMRPhenomX_PN_Euler_epsilon_NNLO(LalOpaque *precession, double v_cubed, d
                                         double v, double log_v_cubed);
 int IMRPhenomXWignerdCoefficients(double *cos_half_beta, double *sin_half_beta, double v,
                                   LalBinary *binary, LalOpaque *precession);
+void Get_alphaepsilon_atfref(double *alpha_offset, double *epsilon_offset, unsigned m,
+                             LalOpaque *precession, LalBinary *binary);
+
+/* The tuned angles. LAL allocates the two fits, which hold from their first frequencies on. */
+typedef struct {
+    double unread[4];
+    double first_frequency;
+} LalAlphaFit;
+
+typedef struct {
+    double unread[6];
+    double first_frequency;
+} LalBetaFit;
+
+int IMRPhenomX_PNR_PopulateStructs(LalBinary **single_binary, LalOpaque **single_precession,
+                                   LalAlphaFit **alpha_fit, LalBetaFit **beta_fit,
+                                   LalBinary *binary, LalOpaque *precession, LALDict *dictionary);
+void IMRPhenomX_PNR_FreeStructs(LalBinary **single_binary, LalOpaque **single_precession,
+                                LalAlphaFit **alpha_fit, LalBetaFit **beta_fit);
+int IMRPhenomX_PNR_GeneratePNRAngles_UniformFrequencies(
+    REAL8Sequence *alpha, REAL8Sequence *beta, REAL8Sequence *gamma,
+    const REAL8Sequence *frequencies_hz, LalBinary *single_binary, LalOpaque *single_precession,
+    LalAlphaFit *alpha_fit, LalBetaFit *beta_fit, LalBinary *binary, LalOpaque *precession,
+    LALDict *dictionary);
+double IMRPhenomXHM_GenerateRingdownFrequency(unsigned l, unsigned m, LalBinary *binary);

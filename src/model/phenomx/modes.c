@@ -34,7 +34,7 @@ Modes modes_create(const bool *wanted) {
     /* LAL's public calls fill these constants each time that they start. */
     IMRPhenomX_Initialize_Powers(&powers_of_lalpi, M_PI);
     IMRPhenomX_Initialize_Powers(&powers_of_lalpiHM, M_PI);
-    Modes modes;
+    Modes modes = {0};
     for (int i = 0; i < PHENOM_MODE_COUNT; i++) {
         modes.wanted[i] = wanted[i];
         modes.tables[i] = spline_create(MODE_COLUMNS, MAX_KNOTS);
@@ -160,11 +160,22 @@ static bool tabulate(Generator *g, Spline *table) {
     return spline_is_finite(table);
 }
 
+static void note_transition(Generator *g, Modes *modes) {
+    LalBinary *binary = &g->source->lal;
+    const double frequency = ASYMMETRY_TRANSITION * binary->ringdown_frequency;
+    IMRPhenomX_Initialize_Powers(&g->powers, frequency);
+    modes->transition_phase = phase_22(g, frequency);
+    modes->transition_phase_slope =
+        IMRPhenomX_dPhase_22(frequency, &g->powers, &g->phase_22, binary) / g->source->eta +
+        g->time_shift;
+}
+
 bool modes_tabulate(Modes *modes, Source *source, LALDict *dictionary) {
     Generator generator;
     if (!prepare_22(&generator, source)) {
         return false;
     }
+    note_transition(&generator, modes);
     const bool symmetric =
         source->eta == 0.25 && source->binary.spin_1[2] == source->binary.spin_2[2];
     for (PhenomMode which = 0; which < PHENOM_MODE_COUNT; which++) {

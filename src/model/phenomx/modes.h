@@ -14,7 +14,11 @@ extern const Mode PHENOM_MODES[PHENOM_MODE_COUNT];
  * of the total mass squared over the distance. */
 enum { MODE_AMPLITUDE, MODE_PHASE, MODE_COLUMNS };
 
+/* Where the asymmetric mode of IMRPhenomXO4a changes form, as a share of the ringdown frequency. */
+#define ASYMMETRY_TRANSITION 0.85
+
 typedef struct {
+    double transition_phase, transition_phase_slope; /* of the (2,2) mode */
     bool wanted[PHENOM_MODE_COUNT];
     Spline tables[PHENOM_MODE_COUNT]; /* with no knots where a mode is unwanted or vanishes */
     double phase_offsets[PHENOM_MODE_COUNT]; /* add to the phase, which is then small at merger */

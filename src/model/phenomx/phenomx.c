@@ -4,22 +4,21 @@
 #include <lal/LALSimInspiralWaveformParams.h>
 
 #include "model/lal_settings.h"
+#include "model/phenomx/closed_form_angles.h"
 #include "model/phenomx/spin_taylor_angles.h"
+#include "model/phenomx/tuned_angles.h"
 #include "model/phenomx/twist.h"
 #include "model/phenomx/variant.h"
 
-/* Under this in-plane spin, LAL leaves the SpinTaylor angles for the single-spin ones. */
+/* Under this in-plane spin, LAL leaves the SpinTaylor angles and the tuning for closed forms. */
 static const double NEGLIGIBLE_SPIN = 1e-7;
 
 typedef struct {
     const ModelSettings *settings;
     Variant variant;
     LALDict *dictionary;
-    double *bin_roots;
-    Source source;
     Orbit orbit;
-    Angles angles;
-    Modes modes;
+    Solution solution;
 } Workspace;
 
 static void *create(const ModelSettings *settings, ChorusError *error) {
@@ -32,63 +31,88 @@ static void *create(const ModelSettings *settings, ChorusError *error) {
     w->settings = settings;
     w->dictionary = dictionary;
     const int bin_count = (int)(settings->maximum_frequency_hz * settings->duration_s) + 2;
-    w->bin_roots = g_new(double, bin_count);
+    w->solution.bin_roots = g_new(double, bin_count);
     for (int bin = 0; bin < bin_count; bin++) {
-        w->bin_roots[bin] = cbrt(bin);
+        w->solution.bin_roots[bin] = cbrt(bin);
+    }
+    if (w->variant.precession == TUNED_ANGLES) {
+        w->solution.asymmetry.ratios = g_new(double, bin_count);
+        XLALSimInspiralWaveformParamsInsertPhenomXHMReleaseVersion(dictionary, 122019);
     }
     w->orbit = orbit_create();
-    w->angles = angles_create(w->variant.lowest_order, w->variant.highest_order);
-    w->modes = modes_create(w->variant.wanted);
+    w->solution.angles = angles_create(w->variant.lowest_order, w->variant.highest_order);
+    w->solution.modes = modes_create(w->variant.wanted);
     return w;
 }
 
 static void free_workspace(void *workspace) {
     Workspace *w = workspace;
     XLALDestroyDict(w->dictionary);
-    g_free(w->bin_roots);
+    g_free(w->solution.bin_roots);
+    g_free(w->solution.asymmetry.ratios);
     orbit_free(&w->orbit);
-    angles_free(&w->angles);
-    modes_free(&w->modes);
+    angles_free(&w->solution.angles);
+    modes_free(&w->solution.modes);
     g_free(w);
-}
-
-static double in_plane_spin(const Binary *b) {
-    return hypot(hypot(b->spin_1[0], b->spin_1[1]), hypot(b->spin_2[0], b->spin_2[1]));
 }
 
 static bool fall_back_on(Workspace *w, int version) {
     XLALSimInspiralWaveformParamsInsertPhenomXPrecVersion(w->dictionary, version);
-    return angles_in_closed_form(&w->angles, &w->source, w->dictionary);
+    return angles_in_closed_form(&w->solution.angles, &w->solution.source, w->dictionary);
 }
 
-static bool solve_angles(Workspace *w) {
-    const double in_plane = in_plane_spin(&w->source.binary);
-    if (w->variant.precession == NO_PRECESSION) {
-        angles_without_precession(&w->angles);
-        return in_plane == 0;
-    }
-    if (w->variant.precession == CLOSED_FORM_ANGLES) {
-        return angles_in_closed_form(&w->angles, &w->source, w->dictionary);
-    }
-    if (in_plane < NEGLIGIBLE_SPIN) {
+static bool solve_spin_taylor(Workspace *w) {
+    Solution *s = &w->solution;
+    if (source_in_plane_spin(&s->source) < NEGLIGIBLE_SPIN) {
         return fall_back_on(w, VERSION_NNLO);
     }
-    const OrbitOutcome outcome = angles_from_spin_taylor(&w->angles, &w->orbit, &w->source,
+    const OrbitOutcome outcome = angles_from_spin_taylor(&s->angles, &w->orbit, &s->source,
                                                          w->settings, w->variant.evolved_remnant);
     return outcome == ORBIT_BREAKS_DOWN ? fall_back_on(w, VERSION_MSA) : outcome == ORBIT_SOLVED;
 }
 
+static bool solve_tuned(Workspace *w) {
+    Solution *s = &w->solution;
+    const bool tuned = source_in_plane_spin(&s->source) >= NEGLIGIBLE_SPIN;
+    XLALSimInspiralWaveformParamsInsertPhenomXPNRUseTunedAngles(w->dictionary, tuned);
+    XLALSimInspiralWaveformParamsInsertPhenomXPNRUseTunedCoprec(w->dictionary, tuned);
+    s->asymmetry.present = tuned;
+    return (tuned ? angles_tuned : angles_in_closed_form)(&s->angles, &s->source, w->dictionary);
+}
+
+static bool solve_angles(Workspace *w) {
+    Solution *s = &w->solution;
+    angles_reset(&s->angles);
+    switch (w->variant.precession) {
+    case CLOSED_FORM_ANGLES:
+        return angles_in_closed_form(&s->angles, &s->source, w->dictionary);
+    case SPIN_TAYLOR_ANGLES:
+        return solve_spin_taylor(w);
+    case TUNED_ANGLES:
+        return solve_tuned(w);
+    default:
+        angles_without_precession(&s->angles);
+        return source_in_plane_spin(&s->source) == 0;
+    }
+}
+
 static bool solve(void *workspace, const Binary *binary) {
     Workspace *w = workspace;
-    return source_prepare(&w->source, binary, w->settings, w->dictionary) && solve_angles(w) &&
-           spline_is_finite(&w->angles.table) &&
-           modes_tabulate(&w->modes, &w->source, w->dictionary);
+    Solution *s = &w->solution;
+    if (!source_prepare(&s->source, binary, w->settings, w->dictionary) || !solve_angles(w) ||
+        !spline_is_finite(&s->angles.table) ||
+        !modes_tabulate(&s->modes, &s->source, w->dictionary)) {
+        return false;
+    }
+    if (s->asymmetry.present) {
+        asymmetry_solve(&s->asymmetry, &s->source, &s->modes, &s->angles, s->bin_roots);
+    }
+    return true;
 }
 
 static bool observe(void *workspace, View view, Frequencies frequencies, Harmonics *harmonics) {
     const Workspace *w = workspace;
-    twist(&w->source, &w->modes, &w->angles, view, w->settings->duration_s, w->bin_roots,
-          frequencies, harmonics);
+    twist(&w->solution, view, frequencies, harmonics);
     return isfinite(view.iota + view.phi_ref);
 }
 

@@ -1,4 +1,4 @@
-/* IMRPhenomXPHM, with MSA or SpinTaylor angles, and its simpler relatives XP, XHM and XAS. */
+/* IMRPhenomXPHM, with MSA or SpinTaylor angles, and its relatives XO4a, XP, XHM and XAS. */
 #pragma once
 
 #include "model/model.h"

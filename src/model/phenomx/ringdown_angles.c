@@ -90,30 +90,6 @@ static void cut_at(Spline *table, double f) {
     table->count = last + 1;
 }
 
-/* d epsilon = cos(beta) d alpha, by Simpson's rule. The jump after knot `handover` adds nothing. */
-static void integrate_epsilon(Spline *table, int handover) {
-    const double *alpha = spline_column(table, ANGLE_ALPHA);
-    const double *alpha_slope = spline_slopes(table, ANGLE_ALPHA);
-    const double *haversine = spline_column(table, ANGLE_HAVERSINE);
-    const double *haversine_slope = spline_slopes(table, ANGLE_HAVERSINE);
-    double *epsilon = spline_column(table, ANGLE_EPSILON);
-    double *slope = spline_slopes(table, ANGLE_EPSILON);
-    for (int i = 0; i < table->count; i++) {
-        slope[i] = (1 - 2 * haversine[i]) * alpha_slope[i];
-    }
-    epsilon[0] = 0;
-    for (int i = 0; i + 1 < table->count; i++) {
-        const double width = table->knots[i + 1] - table->knots[i];
-        const double middle_haversine = (haversine[i] + haversine[i + 1]) / 2 +
-                                        width * (haversine_slope[i] - haversine_slope[i + 1]) / 8;
-        const double middle_turn =
-            1.5 * (alpha[i + 1] - alpha[i]) - width * (alpha_slope[i] + alpha_slope[i + 1]) / 4;
-        const double gain =
-            (width * (slope[i] + slope[i + 1]) + 4 * (1 - 2 * middle_haversine) * middle_turn) / 6;
-        epsilon[i + 1] = epsilon[i] + (i == handover ? 0 : gain);
-    }
-}
-
 double continue_through_ringdown(Angles *angles, const Source *source, double inspiral_end) {
     Spline *table = &angles->table;
     const LalBinary *remnant = &source->lal;
@@ -126,11 +102,11 @@ double continue_through_ringdown(Angles *angles, const Source *source, double in
 
     cut_at(table, HANDOVER * inspiral_end);
     const int handover = table->count - 1;
-    const double highest = angles_highest_frequency(angles, source) + angles->epsilon_lead;
+    const double highest = angles_range(angles, source).highest + angles->epsilon_lead;
     append_continued(table, &continuation, table->knots[handover] * (1 + 1e-9));
     while (table->knots[table->count - 1] < highest) {
         append_continued(table, &continuation, table->knots[table->count - 1] * KNOT_RATIO);
     }
-    integrate_epsilon(table, handover);
+    angles_integrate_epsilon(angles, handover);
     return table->knots[handover];
 }

@@ -44,11 +44,28 @@ bool source_prepare(Source *source, const Binary *binary, const ModelSettings *s
             settings->maximum_frequency_hz, 1, 0, dictionary, 0) != XLAL_SUCCESS) {
         return false;
     }
+    source->bin_width = source->mass_s / settings->duration_s;
     source->reference_frequency = settings->reference_frequency_hz * source->mass_s;
     source->lowest_frequency = settings->start_frequency_hz * source->mass_s;
     source->highest_frequency =
         fmin(settings->maximum_frequency_hz * source->mass_s, source->lal.cutoff_frequency);
     return source->lowest_frequency < source->highest_frequency;
+}
+
+double source_in_plane_spin(const Source *source) {
+    const Binary *b = &source->binary;
+    return hypot(hypot(b->spin_1[0], b->spin_1[1]), hypot(b->spin_2[0], b->spin_2[1]));
+}
+
+SingleSpin source_single_spin(const Source *source, int sign) {
+    const double *one = source->binary.spin_1;
+    const double *two = source->binary.spin_2;
+    const double q = source->fraction_2 / source->fraction_1;
+    const double chi_p =
+        fmax(hypot(one[0], one[1]), q * (4 * q + 3) / (4 + 3 * q) * hypot(two[0], two[1]));
+    const double summed = hypot(one[0] + sign * q * q * two[0], one[1] + sign * q * q * two[1]);
+    const double blend = pow(sin(M_PI * fmin(1 / q - 1, 0.5)), 2);
+    return (SingleSpin){one[2] + q * two[2], blend * chi_p + (1 - blend) * summed};
 }
 
 double source_final_spin(const Source *source, double along_1, double along_2, double across) {

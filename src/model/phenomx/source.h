@@ -11,7 +11,7 @@ typedef struct {
     double fraction_1, fraction_2, eta;
     Vector3 total_spin;  /* in units of the total mass squared */
     double spin_azimuth; /* of that, and so of J */
-    double reference_frequency;
+    double bin_width, reference_frequency;
     double lowest_frequency, highest_frequency; /* of the band, as far as the model reaches */
     LalBinary lal;
 } Source;
@@ -20,8 +20,18 @@ typedef struct {
 bool source_prepare(Source *source, const Binary *binary, const ModelSettings *settings,
                     LALDict *dictionary);
 
+/* The root of the sum of the squares of the dimensionless spins' components across the normal. */
+double source_in_plane_spin(const Source *source);
+
+/* The dimensionless spin of the heavier body alone that stands for both (Hamilton et al.,
+ * arXiv:2107.08876). Near equal masses the two add across the normal, with `sign` on the second. */
+typedef struct {
+    double along, across;
+} SingleSpin;
+SingleSpin source_single_spin(const Source *source, int sign);
+
 /* The final spin for these dimensionless spins along the orbit's normal and this total spin across
- * it: equation 4.23 of Pratten et al., arXiv:2004.06503. */
+ * it: section IV D of Pratten et al., arXiv:2004.06503. */
 double source_final_spin(const Source *source, double along_1, double along_2, double across);
 
 void source_set_final_spin(Source *source, double final_spin);

@@ -15,6 +15,7 @@ enum { BLOCK = 256 };
 
 typedef struct {
     int count; /* a multiple of LANES */
+    int bin[BLOCK];
     double frequency[BLOCK], root[BLOCK];
     double phase_scale[BLOCK];
     float amplitude_scale[BLOCK]; /* 0 outside the band */
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
     Quaternion to_j_frame;
     double epsilon_offset;
+    double asymmetry_phase;
 } Frame;
 
 /* At the reference frequency the co-precessing frame is the source frame, as nearly as beta there
@@ -39,22 +41,32 @@ static Frame frame_of(const Source *source, const Angles *angles, View view) {
     const double epsilon =
         spline_at(&angles->table, ANGLE_EPSILON, 0, reference + angles->epsilon_lead);
     const Quaternion observer = quaternion_from_euler(M_PI_2 - view.phi_ref, view.iota, 0);
-    return (Frame){quaternion_product(
-                       quaternion_inverse(observer),
-                       quaternion_from_euler(source->spin_azimuth, angles->j_polar, M_PI - alpha)),
-                   source->spin_azimuth - M_PI - epsilon};
+    const Quaternion q =
+        quaternion_product(quaternion_inverse(observer),
+                           quaternion_from_euler(source->spin_azimuth, angles->j_polar, 0));
+    /* LAL adds its polarisation angle to the asymmetric mode's phase, and with the MSA angles, the
+     * observer's azimuth about J too. They are the outer Euler angles of the inverse of q. */
+    const double half_sum = atan2(-q.z, q.w);
+    const double half_difference = atan2(q.x, -q.y);
+    return (Frame){quaternion_product(q, quaternion_from_euler(M_PI - alpha, 0, 0)),
+                   source->spin_azimuth - M_PI - epsilon,
+                   isnan(angles->single_spin_offset)
+                       ? 2 * half_sum + alpha
+                       : half_sum - half_difference + M_PI + angles->single_spin_offset};
 }
 
-VECTORISED static void place_block(Block *block, const Source *source, double duration_s,
-                                   const double *bin_roots, Frequencies band, int first) {
-    const double step = source->mass_s / duration_s;
+VECTORISED static void place_block(Block *block, const Solution *solution, Frequencies band,
+                                   int first) {
+    const Source *source = &solution->source;
+    const double step = source->bin_width;
     const double step_root = cbrt(step);
     const double unit =
         source->mass_s * source->mass_s * LAL_C_SI / (1e6 * LAL_PC_SI * STRAIN_UNIT);
     for (int k = 0; k < block->count; k++) {
         const int bin = band.bins[CLAMP(first + k, 0, band.count - 1)];
         block->frequency[k] = bin * step;
-        block->root[k] = bin_roots[bin] * step_root;
+        block->root[k] = solution->bin_roots[bin] * step_root;
+        block->bin[k] = bin;
     }
 #pragma omp simd
     for (int k = 0; k < block->count; k++) {
@@ -66,10 +78,13 @@ VECTORISED static void place_block(Block *block, const Source *source, double du
     }
 }
 
-VECTORISED static void turn_block(Block *block, const Angles *angles, const Frame *frame, int m) {
+VECTORISED static void turn_block(Block *block, const Angles *angles, const Frame *frame,
+                                  PhenomMode which) {
     const int count = block->count;
+    const FrequencyMap map = angles->maps[which];
+    const int m = PHENOM_MODES[which].m;
     for (int k = 0; k < count; k++) {
-        block->shifted[k] = block->frequency[k] * (2.0 / m);
+        block->shifted[k] = map_frequency(map, m, block->frequency[k]);
     }
     spline_sample_all(&angles->table, count, block->shifted, block->angles[0], BLOCK);
     if (angles->epsilon_lead > 0) {
@@ -123,6 +138,7 @@ static inline float complex wigner_weight(PhenomMode which, float complex own,
 
 typedef struct {
     float *plus_real, *plus_imag, *cross_real, *cross_imag;
+    float parity; /* -1 for a mode that is odd across the orbital plane */
 } Output;
 
 static inline void add_mode_as(PhenomMode which, const Block *block, double phase_offset,
@@ -143,7 +159,7 @@ static inline void add_mode_as(PhenomMode which, const Block *block, double phas
         const float complex near = CMPLXF(block->near_real[k], block->near_imag[k]);
         const float complex far = CMPLXF(block->far_real[k], block->far_imag[k]);
         const float complex left = wigner_weight(which, far, near);
-        const float complex right = wigner_weight(which, near, far);
+        const float complex right = out.parity * wigner_weight(which, near, far);
         const float complex sum = strain * (left + right);
         const float complex difference = strain * (left - right);
         out.plus_real[k] += crealf(sum);
@@ -174,6 +190,42 @@ VECTORISED static void add_mode(PhenomMode which, const Block *block, double pha
     }
 }
 
+/* Turns the block's (2,2) mode into its asymmetric part, with no offset left in its phase. */
+VECTORISED static void make_asymmetric(Block *block, const Asymmetry *asymmetry,
+                                       double phase_offset) {
+    const Asymmetry a = *asymmetry;
+    const int count = block->count;
+#pragma omp simd
+    for (int k = 0; k < count; k++) {
+        const double even = block->mode[MODE_PHASE][k] * block->phase_scale[k] + phase_offset;
+        const double early =
+            even / 2 + block->angles[ANGLE_ALPHA][k] + a.early_slope * block->frequency[k];
+        block->mode[MODE_PHASE][k] =
+            (block->frequency[k] < a.transition_frequency ? early : even + a.late_offset) /
+            block->phase_scale[k];
+        block->mode[MODE_AMPLITUDE][k] *= a.ratios[MIN(block->bin[k], a.last_bin)];
+    }
+}
+
+static void twist_mode(const Solution *solution, const Frame *frame, PhenomMode which, Block *block,
+                       Output out) {
+    const double phase_offset = solution->modes.phase_offsets[which];
+    const double turn = -PHENOM_MODES[which].m * frame->epsilon_offset;
+    const bool turns_as_22 = which == MODE_32 && solution->modes.wanted[MODE_22] &&
+                             isinf(solution->angles.maps[which].low);
+    if (!turns_as_22) {
+        turn_block(block, &solution->angles, frame, which);
+    }
+    spline_sample_all(&solution->modes.tables[which], block->count, block->root, block->mode[0],
+                      BLOCK);
+    add_mode(which, block, phase_offset + turn, out);
+    if (which == MODE_22 && solution->asymmetry.present) {
+        make_asymmetric(block, &solution->asymmetry, phase_offset);
+        out.parity = -1;
+        add_mode(which, block, frame->asymmetry_phase + turn, out);
+    }
+}
+
 /* Also says which harmonic each wanted mode joins. */
 static void list_orders(const Modes *modes, Harmonics *harmonics, int *harmonic_of) {
     harmonics->count = 0;
@@ -187,39 +239,30 @@ static void list_orders(const Modes *modes, Harmonics *harmonics, int *harmonic_
     }
 }
 
-void twist(const Source *source, const Modes *modes, const Angles *angles, View view,
-           double duration_s, const double *bin_roots, Frequencies frequencies,
-           Harmonics *harmonics) {
+void twist(const Solution *solution, View view, Frequencies frequencies, Harmonics *harmonics) {
+    const Source *source = &solution->source;
     int harmonic_of[PHENOM_MODE_COUNT];
-    list_orders(modes, harmonics, harmonic_of);
+    list_orders(&solution->modes, harmonics, harmonic_of);
     harmonics_clear(harmonics, frequencies.count);
-    const double bins_per_unit = duration_s / source->mass_s;
     const Frequencies band =
-        frequencies_within(frequencies, source->lowest_frequency * bins_per_unit,
-                           source->highest_frequency * bins_per_unit);
+        frequencies_within(frequencies, source->lowest_frequency / source->bin_width,
+                           source->highest_frequency / source->bin_width);
     const int skipped = (int)(band.bins - frequencies.bins);
     const int end = band.count ? padded_to_lanes(skipped + band.count) : 0;
-    const Frame frame = frame_of(source, angles, view);
+    const Frame frame = frame_of(source, &solution->angles, view);
     Block block;
     for (int start = skipped / LANES * LANES; start < end; start += BLOCK) {
         block.count = MIN(BLOCK, end - start);
-        place_block(&block, source, duration_s, bin_roots, band, start - skipped);
-        int turned = 0;
+        place_block(&block, solution, band, start - skipped);
         for (PhenomMode which = 0; which < PHENOM_MODE_COUNT; which++) {
-            if (modes->tables[which].count == 0) {
-                continue;
-            }
-            if (PHENOM_MODES[which].m != turned) {
-                turned = PHENOM_MODES[which].m;
-                turn_block(&block, angles, &frame, turned);
-            }
-            spline_sample_all(&modes->tables[which], block.count, block.root, block.mode[0], BLOCK);
             const int i = harmonic_of[which];
-            add_mode(which, &block, modes->phase_offsets[which] - turned * frame.epsilon_offset,
-                     (Output){harmonic_real(harmonics, i, PLUS) + start,
-                              harmonic_imag(harmonics, i, PLUS) + start,
-                              harmonic_real(harmonics, i, CROSS) + start,
-                              harmonic_imag(harmonics, i, CROSS) + start});
+            if (solution->modes.tables[which].count > 0) {
+                twist_mode(solution, &frame, which, &block,
+                           (Output){harmonic_real(harmonics, i, PLUS) + start,
+                                    harmonic_imag(harmonics, i, PLUS) + start,
+                                    harmonic_real(harmonics, i, CROSS) + start,
+                                    harmonic_imag(harmonics, i, CROSS) + start, 1});
+            }
         }
     }
 }

@@ -1,10 +1,16 @@
 /* From co-precessing modes and their angles to what one observer sees. */
 #pragma once
 
-#include "model/phenomx/angles.h"
-#include "model/phenomx/modes.h"
+#include "model/phenomx/asymmetry.h"
 
-/* One harmonic for each order m among the wanted modes. `bin_roots` holds each bin's cube root. */
-void twist(const Source *source, const Modes *modes, const Angles *angles, View view,
-           double duration_s, const double *bin_roots, Frequencies frequencies,
-           Harmonics *harmonics);
+/* All that is known of a binary before there is an observer. */
+typedef struct {
+    Source source;
+    Modes modes;
+    Angles angles;
+    Asymmetry asymmetry;
+    double *bin_roots; /* each bin's cube root */
+} Solution;
+
+/* One harmonic for each order m among the wanted modes. */
+void twist(const Solution *solution, View view, Frequencies frequencies, Harmonics *harmonics);

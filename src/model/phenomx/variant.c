@@ -96,9 +96,15 @@ static bool spin_taylor_is_reproduced(const ModelSettings *settings, const Varia
            start_hz >= LEAST_SPIN_TAYLOR_START_HZ && start_hz < settings->reference_frequency_hz;
 }
 
+static bool tuning_is_reproduced(const ModelSettings *settings) {
+    return model_argument(settings, "PhenomXPrecVersion", VERSION_DEFAULT) == VERSION_DEFAULT &&
+           settings->reference_frequency_hz >= settings->start_frequency_hz;
+}
+
 bool variant_of(const ModelSettings *settings, Variant *variant) {
     LalEntry entry;
-    if (!lal_find(settings->name, &entry) || !(settings->reference_frequency_hz > 0)) {
+    if (settings->is_injected || !lal_find(settings->name, &entry) ||
+        !(settings->reference_frequency_hz > 0)) {
         return false;
     }
     for (int i = 0; i < settings->argument_count; i++) {
@@ -110,6 +116,10 @@ bool variant_of(const ModelSettings *settings, Variant *variant) {
     if (name == IMRPhenomXAS || name == IMRPhenomXHM) {
         *variant = (Variant){.precession = NO_PRECESSION};
         return choose_modes(settings, name == IMRPhenomXHM, variant);
+    }
+    if (name == IMRPhenomXO4a) {
+        *variant = (Variant){.precession = TUNED_ANGLES};
+        return tuning_is_reproduced(settings) && choose_modes(settings, true, variant);
     }
     ChorusError ignored;
     LALDict *dictionary =

@@ -3,7 +3,7 @@
 
 #include "model/phenomx/modes.h"
 
-typedef enum { NO_PRECESSION, CLOSED_FORM_ANGLES, SPIN_TAYLOR_ANGLES } Precession;
+typedef enum { NO_PRECESSION, CLOSED_FORM_ANGLES, SPIN_TAYLOR_ANGLES, TUNED_ANGLES } Precession;
 
 typedef struct {
     Precession precession;
