@@ -14,6 +14,8 @@ foreach name : [
   'spin_precession',
   'sampler',
   'spline',
+  'divergence',
+  'prior',
 ]
   test(name, executable('test_' + name, 'unit' / 'test_' + name + '.c',
     dependencies: [internals, cmocka]), workdir: meson.current_source_dir(), timeout: 300)

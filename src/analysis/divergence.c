@@ -17,6 +17,9 @@ static const double BINS_PER_ROOT = 0.5;
 /* A divergence this many times the noise can afford as many times the bins. */
 enum { CLEAR_OF_NOISE = 20, REFINEMENT = 4 };
 
+/* What the ends add to the level of the noise, as measured on sets from one distribution. */
+enum { END_FREEDOM = 6 };
+
 typedef struct {
     double *values;
     int count;
@@ -110,12 +113,13 @@ Divergence jensen_shannon(Marginal first, Marginal second, double period) {
     const double inverse_count = (1 / sets[0].effective_count + 1 / sets[1].effective_count) / 2;
     const int bin_count = (int)fmax(4, BINS_PER_ROOT / sqrt(inverse_count));
 
-    /* By chance alone, the tally is this times a chi-squared variable. */
+    /* By chance alone, the tally is this times a chi-squared variable, and a little more from the
+     * ends, where one set always runs out first. */
     const double nats_per_freedom = inverse_count / 4;
     const double freedom = bin_count + 1;
     Divergence result = {corrected_bits(tally_bins(sets, bin_count), nats_per_freedom),
-                         (gsl_cdf_chisq_Pinv(0.95, freedom) - freedom + 4) * nats_per_freedom /
-                             M_LN2};
+                         (gsl_cdf_chisq_Pinv(0.95, freedom) - freedom + END_FREEDOM) *
+                             nats_per_freedom / M_LN2};
     if (result.bits > CLEAR_OF_NOISE * result.noise_bits) {
         result.bits = corrected_bits(tally_bins(sets, REFINEMENT * bin_count), nats_per_freedom);
     }

@@ -4,7 +4,7 @@
 #include <gsl/gsl_qrng.h>
 #include <math.h>
 
-/* The allowed share is counted on Sobol points. Where few pass, more are tried. */
+/* The allowed share is counted on Halton points. Where few pass, more are tried. */
 enum { USUAL_POINTS = 1 << 16, MOST_POINTS = 1 << 20, WANTED_PASSES = 2000, FEWEST_PASSES = 100 };
 
 struct Prior {
@@ -139,17 +139,17 @@ static bool measure_allowed_share(Prior *prior, ChorusError *error) {
     for (int i = 0; i < prior->constraint_count; i++) {
         last_part = MAX(last_part, quantity_info(prior->constraints[i].quantity)->part);
     }
-    gsl_qrng *sobol =
-        gsl_qrng_alloc(gsl_qrng_sobol, last_part == PART_MASSES ? 2 : PARAMETER_COUNT);
+    gsl_qrng *sequence =
+        gsl_qrng_alloc(gsl_qrng_halton, last_part == PART_MASSES ? 2 : PARAMETER_COUNT);
     int tried = 0;
     int passed = 0;
     for (; tried < USUAL_POINTS || (passed < WANTED_PASSES && tried < MOST_POINTS); tried++) {
         double probabilities[PARAMETER_COUNT];
-        gsl_qrng_get(sobol, probabilities);
+        gsl_qrng_get(sequence, probabilities);
         const Parameters parameters = parameters_at(prior, last_part, probabilities);
         passed += prior_allows(prior, &parameters);
     }
-    gsl_qrng_free(sobol);
+    gsl_qrng_free(sequence);
     if (passed < FEWEST_PASSES) {
         g_autoptr(GString) names = g_string_new(NULL);
         for (int i = 0; i < prior->constraint_count; i++) {

@@ -12,8 +12,12 @@ static bool has_numbers(Result *result, const char *name) {
            result_column(result, name, &(ChorusError){0});
 }
 
-/* The usual parameters that both offer. Someone chose the columns of a plain table, so for those,
- * every other that they share too. */
+/* Someone chose such a table's columns. A wider one is a dump of all that can be derived. */
+static bool is_narrow_table(const Result *result) {
+    return !json_object_size(result->fields) && table_column_count(result->posterior) <= 30;
+}
+
+/* The usual parameters that both offer and, for a narrow table, every other column in common. */
 static GStrv shared_parameters(Result results[2]) {
     g_auto(GStrv) usual = option_words(USUAL_PARAMETERS);
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
@@ -22,8 +26,7 @@ static GStrv shared_parameters(Result results[2]) {
             g_strv_builder_add(names, *name);
         }
     }
-    const bool has_table =
-        !json_object_size(results[0].fields) || !json_object_size(results[1].fields);
+    const bool has_table = is_narrow_table(&results[0]) || is_narrow_table(&results[1]);
     for (int i = 0; has_table && i < table_column_count(results[0].posterior); i++) {
         const char *name = table_column_name(results[0].posterior, i);
         if (!g_strv_contains((const char *const *)usual, name) && has_numbers(&results[1], name) &&

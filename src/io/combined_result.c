@@ -69,8 +69,9 @@ static json_t *plain_entries(json_t *object) {
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(object, key, value) {
-        if (!json_is_object(value) && !json_is_array(value) && g_ascii_isalpha(*key) &&
-            !strchr(key, '/')) {
+        const bool is_plain =
+            json_is_number(value) || json_is_string(value) || json_is_boolean(value);
+        if (is_plain && g_ascii_isalpha(*key) && !strchr(key, '/')) {
             json_object_set(plain, key, value);
         }
     }

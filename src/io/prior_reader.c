@@ -67,6 +67,10 @@ static Literal *read_file(const char *path, ChorusError *error) {
         return NULL;
     }
     Literal *entries = literal_parse_entries(text, error);
+    if (entries && entries->count == 0) {
+        bad_input(error, "it holds no prior");
+        g_clear_pointer(&entries, literal_free);
+    }
     if (!entries) {
         error_within(error, "%s", path);
     }

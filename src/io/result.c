@@ -127,11 +127,29 @@ static bool read_any(const char *path, const char *label, Result *result, Chorus
     return result->posterior;
 }
 
+/* Nested samples, taken as equally likely, would give a wrong answer without a sign of it. */
+static bool check_unweighted(Table *table, ChorusError *error) {
+    static const char *const NAMES[] = {"weight", "weights", "log_weight", "log_weights",
+                                        "ln_weight"};
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+        const double *weights = table_numbers(table, NAMES[i], &(ChorusError){0});
+        for (int row = 1; weights && row < table_row_count(table); row++) {
+            if (weights[row] != weights[0]) {
+                return bad_input(error,
+                                 "%s: the column %s varies, but samples must be equally weighted; "
+                                 "resample them first",
+                                 table_source(table), NAMES[i]);
+            }
+        }
+    }
+    return true;
+}
+
 bool result_read(const char *source, Result *result, ChorusError *error) {
     const char *label = NULL;
     g_autofree char *path = split_label(source, &label);
     *result = (Result){0};
-    return read_any(path, label, result, error) &&
+    return read_any(path, label, result, error) && check_unweighted(result->posterior, error) &&
            (table_row_count(result->posterior) > 0 ||
             bad_input(error, "%s: there are no samples", table_source(result->posterior)));
 }
