@@ -1,4 +1,5 @@
 sources += files(
+  'calibration.c',
   'coordinates.c',
   'outcome.c',
   'pooling.c',

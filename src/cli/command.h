@@ -44,3 +44,8 @@ extern const Command WEIGHTS_COMMAND;
 extern const Command GRID_COMMAND;
 extern const Command MISMATCH_COMMAND;
 extern const Command FIT_COMMAND;
+extern const Command IMRCT_COMMAND;
+extern const Command CAMPAIGN_COMMAND;
+extern const Command PP_COMMAND;
+extern const Command ROW_COMMAND;
+extern const Command COLLECT_COMMAND;

@@ -10,7 +10,6 @@ extern const Command RUN_COMMAND;
 extern const Command COMBINE_COMMAND;
 extern const Command COMPARE_COMMAND;
 extern const Command SCORE_COMMAND;
-extern const Command IMRCT_COMMAND;
 
 /* clang-format off */
 static const Command *const COMMANDS[] = {
@@ -29,6 +28,10 @@ static const Command *const COMMANDS[] = {
     &COMPARE_COMMAND,
     &SCORE_COMMAND,
     &IMRCT_COMMAND,
+    &CAMPAIGN_COMMAND,
+    &PP_COMMAND,
+    &ROW_COMMAND,
+    &COLLECT_COMMAND,
     NULL,
 };
 /* clang-format on */

@@ -1,6 +1,9 @@
 program_sources = files(
   'main.c',
   'command.c',
+  'campaign.c',
+  'row.c',
+  'rows.c',
   'check.c',
   'fit.c',
   'grid.c',

@@ -176,3 +176,27 @@ bool table_write(const Table *table, FILE *stream, ChorusError *error) {
     }
     return !ferror(stream) || failure(error, "cannot write the table: %s", g_strerror(errno));
 }
+
+char *table_as_text(const Table *table) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream || !table_write(table, stream, &(ChorusError){0}) || fclose(stream) != 0) {
+        g_error("no memory for a table");
+    }
+    return text;
+}
+
+Table *table_of_row(const Table *table, int row) {
+    Table *copy = table_create(table->source, 1);
+    copy->decimal_comma = table->decimal_comma;
+    for (int i = 0; i < table_column_count(table); i++) {
+        const Column *column = column_at(table, i);
+        if (column->texts) {
+            table_set_texts(copy, column->name, &column->texts[row]);
+        } else {
+            table_set_numbers(copy, column->name, &column->numbers[row]);
+        }
+    }
+    return copy;
+}

@@ -14,6 +14,10 @@ Table *table_read(const char *path, ChorusError *error);
 
 /* A table with no columns yet. `source` names it in messages. */
 Table *table_create(const char *source, int row_count);
+
+/* A copy of one row. */
+Table *table_of_row(const Table *table, int row);
+
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
@@ -43,6 +47,9 @@ bool table_error_at(const Table *table, int row, ChorusError *error);
 
 /* As TSV, with numbers that read back exactly. */
 bool table_write(const Table *table, FILE *stream, ChorusError *error);
+
+/* The same as text. Free it with g_free(). */
+char *table_as_text(const Table *table);
 
 /* The binary of each row, from any equivalent set of columns. Parameters up to `last_needed` must
  * follow from them: PART_SPINS for a binary alone, PART_VIEW for its waveform but for the distance,

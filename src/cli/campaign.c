@@ -1,0 +1,128 @@
+/* The commands `campaign`, `pp` and `collect`. */
+#include "cli/command.h"
+#include "cli/rows.h"
+#include "io/campaign/collection.h"
+#include "io/campaign/names.h"
+#include "io/campaign/plan.h"
+#include "io/config/config.h"
+
+static bool collect_folder(const char *outdir, ChorusError *error) {
+    g_auto(Collection) collection = {0};
+    if (!campaign_collect(outdir, &collection, error) ||
+        (collection.answer && !table_write(collection.answer, stdout, error))) {
+        return false;
+    }
+    fflush(stdout);
+    g_autofree char *quoted = g_shell_quote(outdir);
+    fprintf(stderr, "%sFor the figures: chorus report %s\n", collection.notes->str, quoted);
+    if (collection.missing > 0) {
+        return failure(
+            error,
+            "%d of %d rows have no results, and are left out of the averages and "
+            "p-values; %s/runs.tsv lists them, and the campaign's command tries them again",
+            collection.missing, collection.rows, outdir);
+    }
+    return collection.unconverged == 0 ||
+           not_converged(error, "%d of %d rows are not converged; %s/runs.tsv lists them",
+                         collection.unconverged, collection.rows, outdir);
+}
+
+static bool carry_out(const Arguments *arguments, const Job *job, const Table *points,
+                      Purpose purpose, ChorusError *error) {
+    fputs(job->notes->str, stderr);
+    g_autoptr(GPtrArray) waiting = campaign_plan(job, points, purpose, error);
+    if (!waiting) {
+        return false;
+    }
+    fprintf(stderr, "%u of %d rows are still to run.\n", waiting->len, table_row_count(points));
+    if (option_text(arguments->options, "plan-only", NULL)) {
+        return true;
+    }
+    return run_rows(waiting, job->analysis.threads, error) && collect_folder(job->outdir, error);
+}
+
+static bool campaign(const Arguments *arguments, ChorusError *error) {
+    g_autoptr(Table) points = table_read(arguments->operands[1], error);
+    g_autoptr(Job) job =
+        points ? campaign_load(arguments->operands[0], arguments->keys, points, error) : NULL;
+    Purpose purpose = {.cutoffs = option_text(arguments->options, "cutoff", NULL),
+                       .likelihood_scale = 1};
+    return job && option_within(arguments->options, "snr", 1, 1000, &purpose.snr, error) &&
+           carry_out(arguments, job, points, purpose, error);
+}
+
+/* The test is valid only if the signals are made just as the analysis assumes. */
+static bool check_self_consistent(const Job *job, ChorusError *error) {
+    static const char KEY[] = "injection-waveform-arguments";
+    return !config_has(job->config, KEY) ||
+           config_refuse(job->config, KEY, error, "a P-P test injects the models that it analyses");
+}
+
+static bool pp(const Arguments *arguments, ChorusError *error) {
+    static const Option NOISY[] = {{"zero-noise", "False"},
+                                   {"gaussian-noise", "True"},
+                                   {"injection-waveform-approximant", "None"}};
+    int count = 100;
+    Purpose purpose = {.is_pp_test = true, .likelihood_scale = 1};
+    if (!option_whole(arguments->options, "count", 1, MAX_CAMPAIGN_ROWS, &count, error) ||
+        !option_within(arguments->options, "scale-likelihood", 0.1, 10, &purpose.likelihood_scale,
+                       error)) {
+        return false;
+    }
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Option));
+    g_array_append_vals(keys, arguments->keys.items, arguments->keys.count);
+    g_array_append_vals(keys, NOISY, G_N_ELEMENTS(NOISY));
+    g_autoptr(Job) job = campaign_load(
+        arguments->operands[0], (Options){(int)keys->len, (const Option *)keys->data}, NULL, error);
+    if (!job || !check_self_consistent(job, error)) {
+        return false;
+    }
+    g_autoptr(Table) points = campaign_draw(job, count);
+    return carry_out(arguments, job, points, purpose, error);
+}
+
+static bool collect(const Arguments *arguments, ChorusError *error) {
+    return collect_folder(arguments->operands[0], error);
+}
+
+#define PLAN_ONLY {"plan-only", NULL, "Write the rows' folders, and run nothing"}
+
+const Command CAMPAIGN_COMMAND = {
+    .name = "campaign",
+    .operands = "CONFIG POINTS",
+    .summary = "Inject and analyse each row of a table, and score the recoveries",
+    .least_operands = 2,
+    .most_operands = 2,
+    .options =
+        (const OptionHelp[]){
+            {"snr", "SNR", "Move each binary to the distance that gives this network SNR"},
+            {"cutoff", "LIST", "Add the consistency test at these cutoffs, as in `imrct`"},
+            PLAN_ONLY,
+            {0}},
+    .takes_keys = true,
+    .run = campaign,
+};
+
+const Command PP_COMMAND = {
+    .name = "pp",
+    .operands = "CONFIG",
+    .summary = "Test on signals from the prior, in Gaussian noise, that posteriors are calibrated",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = (const OptionHelp[]){{"count", "N", "The number of signals; 100 by default"},
+                                    {"scale-likelihood", "FACTOR",
+                                     "Multiply ln L by this, to see the test fail"},
+                                    PLAN_ONLY,
+                                    {0}},
+    .takes_keys = true,
+    .run = pp,
+};
+
+const Command COLLECT_COMMAND = {
+    .name = "collect",
+    .operands = "OUTDIR",
+    .summary = "Write the tables of a campaign or a P-P test from the rows that have ended",
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = collect,
+};

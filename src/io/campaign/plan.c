@@ -1,0 +1,258 @@
+#include "io/campaign/plan.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <math.h>
+#include <string.h>
+
+#include "analysis/calibration.h"
+#include "io/campaign/files.h"
+#include "io/campaign/names.h"
+#include "io/config/config.h"
+#include "io/literal.h"
+#include "io/prior_json.h"
+#include "io/run_result.h"
+
+static const char SIMULATION_KEY[] = "numerical-relativity-file";
+static const char MODEL_KEY[] = "injection-waveform-approximant";
+
+/* The keys that a column may set for its row. */
+static const char *const ROW_KEYS[] = {SIMULATION_KEY, MODEL_KEY,           "trigger-time",
+                                       "duration",     "minimum-frequency", "reference-frequency"};
+
+/* Stands in the shared settings for what each row gives. */
+static const char FROM_ROW[] = "POINTS";
+
+enum { SEED_HEX_DIGITS = 12 };
+
+static void add_key(GArray *keys, const char *name, const char *value) {
+    g_array_append_vals(keys, &(Option){name, value}, 1);
+}
+
+static Options options_of(const GArray *keys) {
+    return (Options){(int)keys->len, (const Option *)keys->data};
+}
+
+static char *campaign_seed(const Config *config) {
+    if (config_has(config, "sampling-seed")) {
+        return g_strdup_printf("%.0f", config_number(config, "sampling-seed"));
+    }
+    json_auto_t *earlier =
+        folder_read_json(config_text(config, "outdir"), PLAN_FILE, &(ChorusError){0});
+    return earlier ? g_strdup(text_in(earlier, "seed"))
+                   : g_strdup_printf("%d", g_random_int_range(1, INT_MAX));
+}
+
+Job *campaign_load(const char *path, Options overrides, const Table *points, ChorusError *error) {
+    Config *config = config_read(path, overrides, error);
+    if (!config) {
+        return NULL;
+    }
+    g_autofree char *seed = campaign_seed(config);
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Option));
+    g_array_append_vals(keys, overrides.items, overrides.count);
+    add_key(keys, "sampling-seed", seed);
+    if (!config_has(config, "generation-seed")) {
+        add_key(keys, "generation-seed", seed);
+    }
+    const bool has_models = !points || table_has(points, MODEL_KEY);
+    const bool has_simulations = points && table_has(points, SIMULATION_KEY);
+    if (!config_has(config, MODEL_KEY) && (has_models || has_simulations)) {
+        add_key(keys, MODEL_KEY, "NR_hdf5");
+    }
+    if (!config_has(config, SIMULATION_KEY) && (has_models || has_simulations)) {
+        add_key(keys, SIMULATION_KEY, FROM_ROW);
+    }
+    config_free(config);
+    add_key(keys, "injection-dict", "None");
+    add_key(keys, "injection-file", FROM_ROW);
+    add_key(keys, "injection-numbers", "None");
+    g_autoptr(Job) job = analysis_load(path, options_of(keys), LOAD_PRIORS | LOAD_NOISE, error);
+    if (job && has_simulations && strstr(job->settings, "numerical_relativity_file")) {
+        bad_input(error, "%s: the waveform arguments name a simulation, but each row has its own",
+                  path);
+        return NULL;
+    }
+    return g_steal_pointer(&job);
+}
+
+Table *campaign_draw(const Job *job, int count) {
+    const Analysis *analysis = &job->analysis;
+    const Random stream = {(uint64_t)config_number(job->config, "generation-seed")};
+    g_autofree double *columns = g_new(double, (size_t)count *PARAMETER_COUNT);
+    g_autofree const char **models = g_new(const char *, count);
+    g_auto(GStrv) names = g_new0(char *, count + 1);
+    for (int row = 0; row < count; row++) {
+        Random random = random_branch(stream, row);
+        const Parameters parameters = prior_draw(analysis->prior, &random);
+        for (int i = 0; i < PARAMETER_COUNT; i++) {
+            columns[i * count + row] = quantity_value(i, &parameters);
+        }
+        models[row] = analysis->models[draw_model(analysis, &parameters, &random)].name;
+        names[row] = g_strdup_printf("signal_%03d", row);
+    }
+    Table *table = table_create("the signals", count);
+    table_set_texts(table, "name", (const char *const *)names);
+    table_set_texts(table, "injection_waveform_approximant", models);
+    for (int i = 0; i < PARAMETER_COUNT; i++) {
+        table_set_numbers(table, quantity_name(i), &columns[(size_t)i * count]);
+    }
+    return table;
+}
+
+typedef struct {
+    const Job *job;
+    const Table *points;
+    Purpose purpose;
+    GStrv names;
+    GChecksum *shared; /* of all that the rows share */
+} Planner;
+
+/* What the files of the prior and the noise hold counts, as well as their names. */
+static GChecksum *shared_checksum(const Job *job) {
+    GChecksum *checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *settings = run_analysis_checksum(job);
+    json_auto_t *prior = prior_as_json(job->analysis.prior);
+    g_autofree char *prior_text = json_dumps(prior, 0);
+    g_checksum_update(checksum, (const guchar *)settings, -1);
+    g_checksum_update(checksum, (const guchar *)prior_text, -1);
+    const Network *network = &job->analysis.network;
+    for (int i = 0; i < network->count; i++) {
+        for (int k = network->first_bin; k < network->end_bin; k++) {
+            /* Rounded, since another processor may differ in the last digits. */
+            const float level = (float)log1p(network->detectors[i].inverse_psd[k]);
+            g_checksum_update(checksum, (const guchar *)&level, sizeof level);
+        }
+    }
+    return checksum;
+}
+
+/* A row's seeds follow from its name, so that adding or moving other rows leaves it as it was. */
+static char *row_seed(const Job *job, const char *key, const char *name) {
+    g_autofree char *text =
+        g_strdup_printf("%s %.0f %s", key, config_number(job->config, key), name);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    digest[SEED_HEX_DIGITS] = '\0';
+    return g_strdup_printf("%" G_GUINT64_FORMAT, g_ascii_strtoull(digest, NULL, 16));
+}
+
+static json_t *row_task(const Planner *planner, int row) {
+    g_autoptr(GChecksum) checksum = g_checksum_copy(planner->shared);
+    g_autoptr(Table) cells = table_of_row(planner->points, row);
+    g_autofree char *text = table_as_text(cells);
+    g_autofree char *seed = row_seed(planner->job, "sampling-seed", planner->names[row]);
+    g_checksum_update(checksum, (const guchar *)text, -1);
+    g_checksum_update(checksum, (const guchar *)seed, -1);
+    const Purpose *purpose = &planner->purpose;
+    g_autofree char *changes = g_strdup_printf(" %a %a", purpose->snr, purpose->likelihood_scale);
+    g_checksum_update(checksum, (const guchar *)changes, -1);
+    return json_pack("{ss sf sf ss*}", "checksum", g_checksum_get_string(checksum), "snr",
+                     purpose->snr, "likelihood_scale", purpose->likelihood_scale, "cutoffs",
+                     purpose->cutoffs);
+}
+
+/* A row that has results must have been given the same analysis. It may gain or lose its
+ * consistency test. */
+static bool check_row(const Planner *planner, int row, ChorusError *error) {
+    g_autofree char *folder = g_build_filename(planner->job->outdir, planner->names[row], NULL);
+    json_auto_t *outcome = folder_read_json(folder, OUTCOME_FILE, &(ChorusError){0});
+    if (planner->job->overwrite_outdir || !json_object_get(outcome, "scores")) {
+        return true;
+    }
+    json_auto_t *task = row_task(planner, row);
+    const json_t *done = json_object_get(outcome, "task");
+    return strcmp(text_in(task, "checksum"), text_in(done, "checksum")) == 0 ||
+           bad_input(error,
+                     "%s holds the results of other settings or another binary; choose another "
+                     "outdir, or replace them with --overwrite-outdir True",
+                     folder);
+}
+
+static void add_row_keys(const Table *points, int row, GArray *keys) {
+    for (size_t i = 0; i < G_N_ELEMENTS(ROW_KEYS); i++) {
+        const char *cell = table_text(points, ROW_KEYS[i], row);
+        if (cell && *cell && !same_name(cell, "None")) {
+            add_key(keys, ROW_KEYS[i], cell);
+            if (ROW_KEYS[i] == SIMULATION_KEY) {
+                add_key(keys, MODEL_KEY, "NR_hdf5");
+            }
+        }
+    }
+}
+
+static char *row_settings(const Planner *planner, int row, const char *folder, ChorusError *error) {
+    const Job *job = planner->job;
+    const char *name = planner->names[row];
+    g_autofree char *shared = g_build_filename(job->outdir, SETTINGS_FILE, NULL);
+    g_autofree char *injection = g_build_filename(folder, INJECTION_FILE, NULL);
+    g_autofree char *sampling_seed = row_seed(job, "sampling-seed", name);
+    g_autofree char *generation_seed = row_seed(job, "generation-seed", name);
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Option));
+    add_key(keys, "label", name);
+    add_key(keys, "outdir", folder);
+    add_key(keys, "injection-file", injection);
+    add_key(keys, "sampling-seed", sampling_seed);
+    add_key(keys, "generation-seed", generation_seed);
+    add_row_keys(planner->points, row, keys);
+    Config *config = config_read(shared, options_of(keys), error);
+    char *settings = config ? config_as_text(config) : NULL;
+    config_free(config);
+    return settings;
+}
+
+static bool plan_row(const Planner *planner, int row, GPtrArray *waiting, ChorusError *error) {
+    g_autofree char *folder = g_build_filename(planner->job->outdir, planner->names[row], NULL);
+    json_auto_t *task = row_task(planner, row);
+    json_auto_t *outcome = row_outcome(folder);
+    if (outcome_has_results(outcome) && json_equal(task, json_object_get(outcome, "task"))) {
+        return true;
+    }
+    g_autofree char *settings = row_settings(planner, row, folder, error);
+    if (!settings) {
+        return table_error_at(planner->points, row, error);
+    }
+    if (g_mkdir_with_parents(folder, 0777) != 0) {
+        return bad_input(error, "cannot create %s: %s", folder, g_strerror(errno));
+    }
+    g_autofree char *old = g_build_filename(folder, OUTCOME_FILE, NULL);
+    g_unlink(old);
+    g_autoptr(Table) cells = table_of_row(planner->points, row);
+    g_ptr_array_add(waiting, g_strdup(folder));
+    return folder_write_table(folder, planner->purpose.snr > 0 ? UNSCALED_FILE : INJECTION_FILE,
+                              cells, error) &&
+           folder_write_text(folder, CONFIG_FILE, settings, error) &&
+           folder_write_json(folder, TASK_FILE, task, error);
+}
+
+static bool write_plan(const Planner *planner, ChorusError *error) {
+    const Job *job = planner->job;
+    if (g_mkdir_with_parents(job->outdir, 0777) != 0) {
+        return bad_input(error, "outdir: cannot create %s: %s", job->outdir, g_strerror(errno));
+    }
+    json_t *names = json_array();
+    for (char **name = planner->names; *name; name++) {
+        json_array_append_new(names, json_string(*name));
+    }
+    json_auto_t *plan =
+        json_pack("{ss ss sf so}", "kind", planner->purpose.is_pp_test ? "pp" : "campaign", "seed",
+                  config_text(job->config, "sampling-seed"), "likelihood_scale",
+                  planner->purpose.likelihood_scale, "names", names);
+    return folder_write_text(job->outdir, SETTINGS_FILE, job->settings, error) &&
+           folder_write_json(job->outdir, PLAN_FILE, plan, error);
+}
+
+GPtrArray *campaign_plan(const Job *job, const Table *points, Purpose purpose, ChorusError *error) {
+    g_auto(GStrv) names = row_names(points, error);
+    g_autoptr(GChecksum) shared = shared_checksum(job);
+    const Planner planner = {job, points, purpose, names, shared};
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new_with_free_func(g_free);
+    bool done = names;
+    for (int row = 0; done && names[row]; row++) {
+        done = check_row(&planner, row, error);
+    }
+    done = done && write_plan(&planner, error);
+    for (int row = 0; done && names[row]; row++) {
+        done = plan_row(&planner, row, waiting, error);
+    }
+    return done ? g_steal_pointer(&waiting) : NULL;
+}
