@@ -10,7 +10,7 @@ PYTHON_SOURCE = $(shell $(FILES) '*.py' -not -path 'tests/*')
 
 .PHONY: all test demo sanitize test-peers bench lint format install clean
 all: build/build.ninja
-	$(WITH_ENV) ninja -C build chorus
+	$(WITH_ENV) ninja -C build chorus libchorus.so
 
 test: build/build.ninja
 	$(WITH_ENV) python tests/run.py build

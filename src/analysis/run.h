@@ -5,10 +5,7 @@
 #include "base/store.h"
 
 /* Receives a line for people after each round, unless it is NULL. Returning false stops the run. */
-typedef struct {
-    bool (*report)(const char *line, void *context);
-    void *context;
-} Progress;
+typedef ChorusProgress Progress;
 
 /* True when there are posteriors to write, converged or not. They do not depend on what the store
  * already holds. */

@@ -2,11 +2,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "cli/samples.h"
+#include "cli/command.h"
 #include "io/combined_result.h"
 #include "io/fit_file.h"
 #include "io/literal.h"
 #include "io/result_agreement.h"
+#include "io/samples.h"
 #include "io/text.h"
 
 /* Fewer effective samples than this give unsteady 90% intervals. */

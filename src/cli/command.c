@@ -13,6 +13,15 @@ typedef struct {
     GStringChunk *names;
 } Sorted;
 
+static bool print_progress(const char *line, G_GNUC_UNUSED void *context) {
+    if (line) {
+        fprintf(stderr, "%s\n", line);
+    }
+    return true;
+}
+
+const ChorusProgress PROGRESS_ON_STDERR = {print_progress, NULL};
+
 static void print_help(const Command *command) {
     printf("Usage: chorus %s %s%s\n\n%s.\n", command->name, command->operands,
            command->takes_keys ? " [--KEY VALUE]..." : "", command->summary);

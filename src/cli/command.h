@@ -33,6 +33,9 @@ typedef struct {
 /* Runs it, or prints its help. `words` follow its name, and end with NULL. */
 bool command_run(const Command *command, char **words, ChorusError *error);
 
+/* Prints each line, and never stops the work. */
+extern const ChorusProgress PROGRESS_ON_STDERR;
+
 /* Each command's file defines its entry. */
 extern const Command CHECK_COMMAND;
 extern const Command KEYS_COMMAND;

@@ -4,8 +4,9 @@
 #include <stddef.h>
 
 #include "analysis/summary.h"
-#include "cli/samples.h"
+#include "cli/command.h"
 #include "io/literal.h"
+#include "io/samples.h"
 #include "io/text.h"
 
 static bool read_cutoff(const char *word, Cutoff *cutoff, ChorusError *error) {

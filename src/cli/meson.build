@@ -19,6 +19,5 @@ program_sources = files(
   'compare.c',
   'imrct.c',
   'imrct_runs.c',
-  'samples.c',
   'score.c',
 )

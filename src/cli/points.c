@@ -1,43 +1,18 @@
 #include "cli/points.h"
 
 #include "io/config/config.h"
-#include "io/config/priors.h"
 
 static bool read_points(const char *path, Part last_needed, Points *points, ChorusError *error) {
     points->table = table_read(path, error);
-    if (!points->table) {
+    points->evaluator = points->table ? evaluator_create(points->job, error) : NULL;
+    if (!points->evaluator) {
         return false;
     }
     points->count = table_row_count(points->table);
-    Cosmology *cosmology = cosmology_named(config_text(points->job->config, "cosmology"), error);
-    if (cosmology) {
-        points->parameters = table_parameters_for(
-            points->table, last_needed, &points->job->analysis.models[0], cosmology, error);
-    }
-    cosmology_free(cosmology);
+    points->threads = evaluator_threads(points->evaluator, points->count);
+    points->models = evaluator_models(points->evaluator, 0);
+    points->parameters = evaluator_read(points->evaluator, 0, points->table, last_needed, error);
     return points->parameters != NULL;
-}
-
-static bool create_models(Points *points, ChorusError *error) {
-    const Analysis *analysis = &points->job->analysis;
-    points->threads = CLAMP(points->count, 1, analysis->threads);
-    points->models = g_new0(Model *, points->threads);
-    ModelSettings settings = analysis->models[0];
-    settings.at_own_phase = true;
-    bool aligned = false;
-    for (int i = 0; i < points->threads; i++) {
-        points->models[i] = model_create(&settings, error);
-        if (!points->models[i]) {
-            return false;
-        }
-        aligned = points->models[i]->kind->aligned_spins_only;
-    }
-    for (int row = 0; aligned && row < points->count; row++) {
-        if (!check_spins_aligned(&analysis->models[0], &points->parameters[row], error)) {
-            return table_error_at(points->table, row, error);
-        }
-    }
-    return true;
 }
 
 bool points_load(const Arguments *arguments, LoadParts parts, Part last_needed, Points *points,
@@ -53,15 +28,11 @@ bool points_load(const Arguments *arguments, LoadParts parts, Part last_needed, 
             "this command takes one model: add --waveform-approximant %s or another",
             points->job->analysis.models[0].name);
     }
-    return read_points(arguments->operands[1], last_needed, points, error) &&
-           create_models(points, error);
+    return read_points(arguments->operands[1], last_needed, points, error);
 }
 
 void points_clear(Points *points) {
-    for (int i = 0; i < points->threads; i++) {
-        model_free(points->models[i]);
-    }
-    g_free((void *)points->models);
+    evaluator_free(points->evaluator);
     g_free(points->parameters);
     table_free(points->table);
     job_free(points->job);

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "io/analysis_load.h"
-#include "io/table.h"
+#include "io/evaluator.h"
 
 typedef struct {
     Job *job; /* with one model */
@@ -11,7 +10,8 @@ typedef struct {
     int count;
     Parameters *parameters;
     int threads;
-    Model **models; /* a workspace for each thread */
+    Evaluator *evaluator;
+    Model *const *models; /* its workspace for each thread */
 } Points;
 
 /* Prints the configuration's notes. Clear the points even after a failure. */

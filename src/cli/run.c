@@ -7,29 +7,12 @@
 #include "io/run_result.h"
 #include "io/run_summary.h"
 
-static bool report(const char *line, void *stream) {
-    fprintf(stream, "%s\n", line);
-    return true;
-}
-
 bool run_job(const Job *job, FILE *stream, Outcome *outcome, ChorusError *error) {
-    if (!run_to_files(job, (Progress){report, stderr}, outcome, error)) {
+    if (!run_to_files(job, PROGRESS_ON_STDERR, outcome, error)) {
         return false;
     }
     g_autofree char *summary = run_summary(job, outcome);
     fputs(summary, stream);
-    return true;
-}
-
-bool check_converged(const Job *job, const Outcome *outcome, ChorusError *error) {
-    for (int i = 0; i < outcome->posterior_count; i++) {
-        const Posterior *posterior = &outcome->posteriors[i];
-        if (!posterior->converged) {
-            g_autofree char *path = run_result_path(job, posterior->weighting, posterior->model);
-            return not_converged(error, "%s is written, but not converged: %s", path,
-                                 posterior->doubt);
-        }
-    }
     return true;
 }
 

@@ -9,6 +9,3 @@
 /* Samples with progress on standard error, writes the results, and prints the summary to `stream`.
  * Call run_prepare_outdir() before, and outcome_free() after, even a failure. */
 bool run_job(const Job *job, FILE *stream, Outcome *outcome, ChorusError *error);
-
-/* Says which result is not converged, and why. */
-bool check_converged(const Job *job, const Outcome *outcome, ChorusError *error);

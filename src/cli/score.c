@@ -1,8 +1,5 @@
-#include "analysis/score.h"
-
-#include <math.h>
-
-#include "cli/samples.h"
+#include "cli/command.h"
+#include "io/samples.h"
 
 /* The row of that name, or the only one. */
 static int row_named(const Table *table, const char *name, ChorusError *error) {
@@ -39,22 +36,11 @@ static int read_truth(Options options, const Result *samples, Result *truth, Cho
 static bool print_scores(Result *samples, Result *truth, int truth_row, const Prior *prior,
                          GStrv names, ChorusError *error) {
     const int count = (int)g_strv_length(names);
-    const int rows = table_row_count(samples->posterior);
     g_autofree double *scores = g_new(double, count);
     g_autofree double *widths = g_new(double, count);
-    for (int i = 0; i < count; i++) {
-        const double *values = result_column(samples, names[i], error);
-        const double *truths = values ? result_column(truth, names[i], error) : NULL;
-        if (!truths) {
-            return false;
-        }
-        const Quantity quantity = quantity_named(names[i]);
-        const double range =
-            prior && quantity != QUANTITY_COUNT
-                ? prior_range(prior, quantity, result_reference_frequency_hz(samples))
-                : NAN;
-        scores[i] = recovery_score(values, rows, truths[truth_row], parameter_period(names[i]));
-        widths[i] = recovery_width(values, rows, range, parameter_period(names[i]));
+    if (!score_samples(samples, truth, truth_row, prior, count, (const char *const *)names, scores,
+                       widths, error)) {
+        return false;
     }
     g_autoptr(Table) table = table_create("the scores", count);
     table_set_texts(table, "parameter", (const char *const *)names);

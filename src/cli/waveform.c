@@ -28,17 +28,12 @@ static void format_rows(int row, int bin_count, double duration_s, const Polaris
 
 static bool waveform(const Arguments *arguments, ChorusError *error) {
     g_auto(Points) points = {0};
-    if (!points_load(arguments, LOAD_MODELS, PART_VIEW, &points, error)) {
+    if (!points_load(arguments, LOAD_MODELS, PART_VIEW, &points, error) ||
+        !check_distances(points.table, points.parameters, error)) {
         return false;
     }
-    for (int row = 0; row < points.count; row++) {
-        if (isnan(points.parameters[row].luminosity_distance)) {
-            bad_input(error, "a waveform needs luminosity_distance");
-            return table_error_at(points.table, row, error);
-        }
-    }
     const double duration_s = points.job->analysis.network.duration_s;
-    const int bin_count = end_bin_after(points.job->sampling_frequency_hz / 2, duration_s);
+    const int bin_count = evaluator_bin_count(points.evaluator);
     int failures = 0;
     puts("row\tfrequency\tplus_real\tplus_imag\tcross_real\tcross_imag");
 #pragma omp parallel num_threads(points.threads) reduction(+ : failures)

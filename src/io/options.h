@@ -3,15 +3,8 @@
 
 #include "base/error.h"
 
-typedef struct {
-    const char *name; /* without its dashes */
-    const char *value;
-} Option;
-
-typedef struct {
-    int count;
-    const Option *items;
-} Options;
+typedef ChorusOption Option;
+typedef ChorusOptions Options;
 
 /* The last value given under that name, or `otherwise`. */
 const char *option_text(Options options, const char *name, const char *otherwise);

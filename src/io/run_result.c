@@ -216,7 +216,7 @@ static json_t *result_fields(const Job *job, const Outcome *outcome, const Poste
     return fields;
 }
 
-bool run_write_results(const Job *job, const Outcome *outcome, ChorusError *error) {
+static bool write_results(const Job *job, const Outcome *outcome, ChorusError *error) {
     for (int i = outcome->posterior_count - 1; i >= 0; i--) {
         const Posterior *posterior = &outcome->posteriors[i];
         g_auto(Result) result = {result_fields(job, outcome, posterior),
@@ -229,6 +229,13 @@ bool run_write_results(const Job *job, const Outcome *outcome, ChorusError *erro
     return true;
 }
 
+bool run_write_results(const Job *job, const Outcome *outcome, ChorusError *error) {
+    bool done = false;
+#pragma omp critical(chorus_files)
+    done = write_results(job, outcome, error);
+    return done;
+}
+
 bool run_to_files(const Job *job, Progress progress, Outcome *outcome, ChorusError *error) {
     Checkpoint *checkpoint = checkpoint_open(job, error);
     if (!checkpoint) {
@@ -239,4 +246,16 @@ bool run_to_files(const Job *job, Progress progress, Outcome *outcome, ChorusErr
         run_write_results(job, outcome, error);
     checkpoint_close(checkpoint, done);
     return done;
+}
+
+bool check_converged(const Job *job, const Outcome *outcome, ChorusError *error) {
+    for (int i = 0; i < outcome->posterior_count; i++) {
+        const Posterior *posterior = &outcome->posteriors[i];
+        if (!posterior->converged) {
+            g_autofree char *path = run_result_path(job, posterior->weighting, posterior->model);
+            return not_converged(error, "%s is written, but not converged: %s", path,
+                                 posterior->doubt);
+        }
+    }
+    return true;
 }

@@ -33,6 +33,7 @@ Model *model_create_as(const ModelKind *kind, const ModelSettings *settings, Cho
     lal_quieten();
     Model *model = g_new(Model, 1);
     *model = (Model){.kind = kind, .settings = *settings};
+#pragma omp critical(model_create)
     model->workspace = kind->create(&model->settings, error);
     if (!model->workspace) {
         g_clear_pointer(&model, g_free);

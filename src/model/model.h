@@ -39,7 +39,7 @@ typedef struct {
     bool is_injected;
 } ModelSettings;
 
-/* A workspace serves one thread. Workspaces are made one at a time, and used side by side. */
+/* A workspace serves one thread. model_create() makes them one at a time. */
 typedef struct {
     /* Whether this is the implementation of those settings. The first in the list that is, serves.
      */

@@ -127,12 +127,13 @@ static bool read_overrides(Config *config, Options overrides, ChorusError *error
 }
 
 Config *config_read(const char *path, Options overrides, ChorusError *error) {
-    g_autofree char *text = text_read(path, MAX_SETTINGS_MIB, error);
+    g_autofree char *text = path ? text_read(path, MAX_SETTINGS_MIB, error) : g_strdup("");
     if (!text) {
         return NULL;
     }
     Config *config = g_new(Config, 1);
-    *config = (Config){.source = g_strdup(text_name(path)), .notes = g_string_new(NULL)};
+    *config = (Config){.source = g_strdup(path ? text_name(path) : "the settings"),
+                       .notes = g_string_new(NULL)};
     while (CONFIGURATION_KEYS[config->count].name) {
         config->count++;
     }

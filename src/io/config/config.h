@@ -6,7 +6,7 @@
 
 typedef struct Config Config;
 
-/* Reads a file in bilby_pipe's syntax, and lays the overrides over it. */
+/* Reads a file in bilby_pipe's syntax, unless `path` is NULL, and lays the overrides over it. */
 Config *config_read(const char *path, Options overrides, ChorusError *error);
 void config_free(Config *config);
 

@@ -1,5 +1,8 @@
-#include "cli/samples.h"
+#include "io/samples.h"
 
+#include <math.h>
+
+#include "analysis/score.h"
 #include "io/literal.h"
 #include "io/prior_reader.h"
 
@@ -35,4 +38,24 @@ Prior *prior_of_samples(Options options, const Result *result, ChorusError *erro
     const char *path = option_text(options, "prior-file", NULL);
     return path ? prior_read(&(PriorSettings){.file = path, .is_stored = true}, error)
                 : result_prior(result, error);
+}
+
+bool score_samples(Result *samples, Result *truth, int truth_row, const Prior *prior, int count,
+                   const char *const *names, double *scores, double *widths, ChorusError *error) {
+    const int rows = table_row_count(samples->posterior);
+    for (int i = 0; i < count; i++) {
+        const double *values = result_column(samples, names[i], error);
+        const double *truths = values ? result_column(truth, names[i], error) : NULL;
+        if (!truths) {
+            return false;
+        }
+        const Quantity quantity = quantity_named(names[i]);
+        const double range =
+            prior && quantity != QUANTITY_COUNT
+                ? prior_range(prior, quantity, result_reference_frequency_hz(samples))
+                : NAN;
+        scores[i] = recovery_score(values, rows, truths[truth_row], parameter_period(names[i]));
+        widths[i] = recovery_width(values, rows, range, parameter_period(names[i]));
+    }
+    return true;
 }

@@ -1,7 +1,7 @@
-/* What the commands that take SAMPLES share. */
+/* What the commands and calls that take SAMPLES share. */
 #pragma once
 
-#include "cli/command.h"
+#include "io/options.h"
 #include "io/result.h"
 
 /* The words of a list with commas or spaces. Free them with g_strfreev(). */
@@ -16,3 +16,7 @@ double parameter_period(const char *name);
 
 /* That of `--prior-file`, or else the result's own. Free with prior_free(). */
 Prior *prior_of_samples(Options options, const Result *result, ChorusError *error);
+
+/* The score and width of each named parameter. Without a prior the widths are NaN. */
+bool score_samples(Result *samples, Result *truth, int truth_row, const Prior *prior, int count,
+                   const char *const *names, double *scores, double *widths, ChorusError *error);

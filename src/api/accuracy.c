@@ -1,0 +1,57 @@
+#include "api/arguments.h"
+#include "io/mismatch_table.h"
+#include "io/weigher.h"
+
+ChorusWeigher *chorus_weigher_create(ChorusOptions options, ChorusError *error) {
+    static const char *const KNOWN[] = {"waveform-approximant", "model-prior", "model-prior-power",
+                                        NULL};
+    return check_option_names(options, KNOWN, error) ? weigher_create(options, error) : NULL;
+}
+
+void chorus_weigher_free(ChorusWeigher *weigher) {
+    weigher_free(weigher);
+}
+
+const char *chorus_weigher_model(const ChorusWeigher *weigher, int model) {
+    return model >= 0 && model < weigher->count ? weigher->models[model].name : NULL;
+}
+
+bool chorus_weights(const ChorusWeigher *weigher, const ChorusPoints *points, double *mismatches,
+                    double *weights, ChorusError *error) {
+    g_autoptr(Table) table = table_from_points(points, "the points", error);
+    return table && weigher_weigh(weigher, table, mismatches, weights, error);
+}
+
+bool chorus_mismatches(const ChorusPoints *points, ChorusOptions options, ChorusProgress progress,
+                       double *means, double *deviations, ChorusError *error) {
+    static const char *const KNOWN[] = {"model",
+                                        "reference",
+                                        "psd",
+                                        "asd",
+                                        "detector",
+                                        "aligned",
+                                        "minimum-frequency",
+                                        "maximum-frequency",
+                                        "reference-frequency",
+                                        "start-frequency",
+                                        "resume",
+                                        "threads",
+                                        NULL};
+    g_autoptr(Table) table = table_from_points(points, "the points", error);
+    if (!table || !check_option_names(options, KNOWN, error)) {
+        return false;
+    }
+    g_auto(MismatchTable) task = {0};
+    bool prepared = false;
+#pragma omp critical(chorus_files)
+    prepared = mismatch_table_prepare(table, options, (ChorusProgress){0}, &task, error);
+    task.progress = progress; /* only now, so that no callback runs under that lock */
+    if (!prepared || !mismatch_table_compute(&task, error)) {
+        return false;
+    }
+    for (int row = 0; row < points->row_count; row++) {
+        means[row] = task.means[row];
+        deviations[row] = task.deviations[row];
+    }
+    return true;
+}

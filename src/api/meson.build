@@ -1,0 +1,6 @@
+sources += files(
+  'accuracy.c',
+  'analysis.c',
+  'arguments.c',
+  'result.c',
+)
