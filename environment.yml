@@ -20,4 +20,8 @@ dependencies:
   - python=3.12
   - h5py
   - numpy
+  - pandas
+  - meson-python
+  - patchelf
+  - pip
   - pytest

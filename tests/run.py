@@ -44,7 +44,9 @@ class Tally:
 def run_program_tests(build: Path) -> Counter[str]:
     os.environ["CHORUS"] = str(build / "chorus")
     tally = Tally()
-    if pytest.main(["-q", str(Path(__file__).parent / "cli")], plugins=[tally]):
+    # The package loads build/libchorus.so, so it has nothing to say about another build.
+    folders = ["cli", "python"] if build.name == "build" else ["cli"]
+    if pytest.main(["-q", *(str(Path(__file__).parent / f) for f in folders)], plugins=[tally]):
         tally.counts["failed"] = max(tally.counts["failed"], 1)
     return tally.counts
 
