@@ -13,7 +13,7 @@ enum { MAX_KNOTS = 1024 };
 
 /* Of a mode between knots, over the Newtonian (2,2) mode, before the last halving of the knots'
  * spacing. That leaves about a tenth of it. */
-static const double MODE_TOLERANCE = 5e-4;
+static const double MODE_TOLERANCE = 3e-4;
 /* In u. */
 static const double WIDEST_SPACING = 0.04;
 static const double NARROWEST_SPACING = 2e-3;
