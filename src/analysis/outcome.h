@@ -8,10 +8,11 @@ typedef struct {
     Parameters parameters;
     Overlaps overlaps;
     int model;
+    const float *curves; /* of the calibration, detector after detector; borrowed */
 } Sample;
 
 typedef enum {
-    CHOSEN_PRIOR,      /* the answer: the chosen prior on models, or the one model */
+    CHOSEN_PRIOR, /* the answer: the chosen prior on models, or the one model */
     EVIDENCE_WEIGHTED,
     EQUALLY_WEIGHTED,
     SINGLE_MODEL,
@@ -22,6 +23,7 @@ typedef struct {
     int model; /* for SINGLE_MODEL */
     int sample_count;
     Sample *samples; /* equally weighted, in random order */
+    float *curves;   /* what the samples borrow */
     double log_bayes_factor, log_evidence_error;
     double effective_samples;
     double share_outside_fits;

@@ -1,6 +1,7 @@
 #include "analysis/pooling.h"
 
 #include <glib.h>
+#include <string.h>
 
 #include "sampler/weights.h"
 
@@ -39,8 +40,7 @@ static void summarise(Pool *pool) {
     const int model_count = pool->analysis->model_count;
     for (int model = 0; model < model_count; model++) {
         for (int i = pool->first[model]; i < pool->first[model + 1]; i++) {
-            const Finding *finding =
-                finding_of(stratum_draws(pool->strata[model]), i - pool->first[model]);
+            const Finding *finding = stratum_finding(pool->strata[model], i - pool->first[model]);
             posterior->model_probability[model] += pool->weights[i];
             posterior->share_outside_fits += finding->inside_fits ? 0 : pool->weights[i];
             for (int other = 0; other < model_count; other++) {
@@ -84,13 +84,13 @@ Pool pool_create(const Analysis *analysis, Stratum *const *strata, Weighting wei
     pool.weights = g_new(double, pool.first[analysis->model_count]);
     double log_evidences[MAX_MODELS];
     for (int m = 0; m < analysis->model_count; m++) {
-        const Draws *draws = stratum_draws(strata[m]);
         double *weights = pool.weights + pool.first[m];
         log_evidences[m] =
             takes_part(&pool, m) ? stratum_diagnosis(strata[m]).log_evidence : -INFINITY;
         for (int i = 0; i < pool.first[m + 1] - pool.first[m]; i++) {
-            weights[i] = log(stratum_weights(strata[m])[i]) +
-                         log_model_factor(&pool, m, finding_of(draws, i), log_evidences[m]);
+            weights[i] =
+                log(stratum_weights(strata[m])[i]) +
+                log_model_factor(&pool, m, stratum_finding(strata[m], i), log_evidences[m]);
         }
     }
     double log_evidence = weights_normalise(pool.first[analysis->model_count], pool.weights);
@@ -128,6 +128,18 @@ int pool_weakest_model(const Pool *pool, double *more_effective) {
     return weakest;
 }
 
+/* The samples outlive the strata, from which they have borrowed their calibration curves. */
+static void keep_curves(const Network *network, Posterior *posterior) {
+    const size_t width = network_curve_values(network);
+    posterior->curves = g_new(float, width * posterior->sample_count);
+    for (int n = 0; n < posterior->sample_count; n++) {
+        Sample *sample = &posterior->samples[n];
+        sample->curves =
+            width > 0 ? memcpy(posterior->curves + n * width, sample->curves, width * sizeof(float))
+                      : NULL;
+    }
+}
+
 Posterior pool_resample(const Pool *pool, Random random) {
     Posterior posterior = pool->posterior;
     const int count = posterior.sample_count =
@@ -148,5 +160,6 @@ Posterior pool_resample(const Pool *pool, Random random) {
         posterior.samples[n] = place < n ? posterior.samples[place] : sample;
         posterior.samples[place] = sample;
     }
+    keep_curves(&pool->analysis->network, &posterior);
     return posterior;
 }

@@ -6,6 +6,8 @@
 #include <omp.h>
 #include <string.h>
 
+#include "likelihood/plain_calibration.h"
+#include "likelihood/recalibration.h"
 #include "sampler/weights.h"
 
 /* The extrinsic integral's noise costs this share of the effective samples. */
@@ -30,6 +32,9 @@ typedef struct {
     Harmonics harmonics;
     Extrinsic *extrinsic;
     PlainLikelihood *plain;
+    /* NULL when the calibration is exact. */
+    Recalibration *recalibration;
+    PlainCalibration *plain_calibration;
     long waveforms;
 } Workspace;
 
@@ -74,6 +79,8 @@ void stratum_free(Stratum *stratum) {
         harmonics_free(&workspace->harmonics);
         extrinsic_free(workspace->extrinsic);
         g_clear_pointer(&workspace->plain, plain_likelihood_free);
+        recalibration_free(workspace->recalibration);
+        plain_calibration_free(workspace->plain_calibration);
     }
     g_free(stratum->workspaces);
 
@@ -85,10 +92,14 @@ const ModelKind *stratum_kind(const Stratum *stratum) {
     return stratum->workspaces[0].model->kind;
 }
 
-static bool start_integral(const Stratum *stratum, Workspace *workspace, const Parameters *binary,
-                           Random *random) {
-    const Compression *compression =
-        ladder_rung(stratum->problem->ladder, stratum->grade, binary->mass_1, binary->mass_2);
+/* The number of values is even, which keeps each finding aligned. */
+static size_t finding_size(const Stratum *stratum) {
+    return sizeof(Finding) +
+           network_curve_values(&stratum->problem->analysis->network) * sizeof(float);
+}
+
+static bool start_integral(Workspace *workspace, const Compression *compression,
+                           const Parameters *binary, Random *random) {
     Harmonics *harmonics = &workspace->harmonics;
     /* Packed closely, so that they stay in the cache. */
     harmonics->capacity = padded_to_lanes(compression->nodes.count);
@@ -96,7 +107,10 @@ static bool start_integral(const Stratum *stratum, Workspace *workspace, const P
         return false;
     }
     harmonics_clear_padding(harmonics, compression->nodes.count);
-    return extrinsic_start(workspace->extrinsic, compression, harmonics, binary, random);
+    const Signal signal = workspace->recalibration ? recalibration_start(workspace->recalibration,
+                                                                         compression, harmonics)
+                                                   : signal_seen_alike(harmonics);
+    return extrinsic_start(workspace->extrinsic, compression, signal, binary, random);
 }
 
 static void weigh_models(const Analysis *analysis, const Parameters *parameters, Finding *finding) {
@@ -114,19 +128,30 @@ static double log_likelihood(void *context, const Request *request) {
     const Stratum *stratum = context;
     Workspace *workspace = &stratum->workspaces[request->thread];
     Finding *finding = request->payload;
-    memset(finding, 0, sizeof *finding);
+    memset(finding, 0, finding_size(stratum));
     finding->variance_at_unit_effort = NAN;
     workspace->waveforms++;
     Random random = request->random;
     const Parameters binary = coordinates_binary(&stratum->problem->coordinates, request->position);
-    if (!start_integral(stratum, workspace, &binary, &random)) {
+    const Compression *compression =
+        ladder_rung(stratum->problem->ladder, stratum->grade, binary.mass_1, binary.mass_2);
+    if (!start_integral(workspace, compression, &binary, &random)) {
         return NAN;
     }
     /* The first estimate only sets the effort. To keep it would bias the second. */
     const int rough_effort = MAX(LEAST_EFFORT, stratum->effort / 8);
-    const bool matters =
-        extrinsic_integrate(workspace->extrinsic, rough_effort, &random).log_likelihood >
-        request->negligible - ROUGH_SHORTFALL;
+    const double rough =
+        extrinsic_integrate(workspace->extrinsic, rough_effort, &random).log_likelihood;
+    Recalibrated drawn = {0};
+    if (workspace->recalibration) {
+        drawn = recalibration_draw(workspace->recalibration,
+                                   isfinite(rough) ? workspace->extrinsic : NULL, &random,
+                                   finding->curves);
+        if (!extrinsic_start(workspace->extrinsic, compression, drawn.signal, &binary, &random)) {
+            return NAN;
+        }
+    }
+    const bool matters = rough + drawn.expected_gain > request->negligible - ROUGH_SHORTFALL;
     const Marginal marginal = extrinsic_integrate(
         workspace->extrinsic, matters ? stratum->effort : rough_effort, &random);
     if (isfinite(marginal.log_likelihood)) {
@@ -134,7 +159,7 @@ static double log_likelihood(void *context, const Request *request) {
         weigh_models(stratum->problem->analysis, &binary, finding);
         finding->variance_at_unit_effort = matters ? (float)marginal.variance_at_unit_effort : NAN;
     }
-    return marginal.log_likelihood;
+    return marginal.log_likelihood + drawn.log_weight;
 }
 
 void stratum_start(Stratum *stratum, const Stratum *guide, Random random) {
@@ -145,12 +170,16 @@ void stratum_start(Stratum *stratum, const Stratum *guide, Random random) {
         workspace->harmonics = harmonics_create(network->end_bin - network->first_bin);
         workspace->extrinsic = extrinsic_create(network, &problem->extrinsic);
         workspace->plain = plain_likelihood_create(network);
+        if (network_curve_values(network) > 0) {
+            workspace->recalibration = recalibration_create(network);
+            workspace->plain_calibration = plain_calibration_create(network);
+        }
     }
     stratum->grade = (Grade){problem->analysis->models[stratum->model].start_frequency_hz, 1};
     stratum->effort = guide ? guide->effort : FIRST_EFFORT;
     const Target target = {.space = coordinates_space(&problem->coordinates),
                            .context = stratum,
-                           .payload_size = sizeof(Finding),
+                           .payload_size = finding_size(stratum),
                            .store = problem->store,
                            .log_likelihood = log_likelihood};
     stratum->sampler =
@@ -168,7 +197,7 @@ static void tune_effort(Stratum *stratum, int first_fresh) {
     double sum = 0;
     double total = 0;
     for (int i = first_fresh; i < draws->count; i++) {
-        const double variance = finding_of(draws, i)->variance_at_unit_effort;
+        const double variance = stratum_finding(stratum, i)->variance_at_unit_effort;
         sum += isnan(variance) ? 0 : weights[i] * variance;
         total += isnan(variance) ? 0 : weights[i];
     }
@@ -181,6 +210,19 @@ void stratum_round(Stratum *stratum, double more_effective) {
     const int first_fresh = stratum_draws(stratum)->count;
     sampler_round(stratum->sampler, more_effective);
     tune_effort(stratum, first_fresh);
+}
+
+static double error_at(Workspace *workspace, const Sample *sample, int detector_count) {
+    Overlaps plain;
+    if (!plain_overlaps(workspace->plain, workspace->model, &sample->parameters, &plain)) {
+        return INFINITY;
+    }
+    const double gain = workspace->plain_calibration
+                            ? plain_calibration_gain(workspace->plain_calibration, workspace->plain,
+                                                     &sample->parameters, sample->curves)
+                            : 0;
+    return overlaps_log_likelihood(&sample->overlaps, detector_count) -
+           overlaps_log_likelihood(&plain, detector_count) - gain;
 }
 
 static void measure_fast_path(Stratum *stratum) {
@@ -197,11 +239,7 @@ static void measure_fast_path(Stratum *stratum) {
         Random random = random_branch(stratum->checks, n);
         const Sample sample = stratum_sample(stratum, chosen[n], n, &random);
         workspace->waveforms++;
-        Overlaps plain;
-        errors[n] = plain_overlaps(workspace->plain, workspace->model, &sample.parameters, &plain)
-                        ? overlaps_log_likelihood(&sample.overlaps, analysis->network.count) -
-                              overlaps_log_likelihood(&plain, analysis->network.count)
-                        : INFINITY;
+        errors[n] = error_at(workspace, &sample, analysis->network.count);
     }
 
     for (int n = 0; n < CHECKED_SAMPLES; n++) {
@@ -225,6 +263,10 @@ void stratum_check(Stratum *stratum) {
 
 const Draws *stratum_draws(const Stratum *stratum) {
     return sampler_draws(stratum->sampler);
+}
+
+const Finding *stratum_finding(const Stratum *stratum, int index) {
+    return (const Finding *)(stratum_draws(stratum)->payloads + index * finding_size(stratum));
 }
 
 const double *stratum_weights(const Stratum *stratum) {
@@ -254,10 +296,12 @@ Diagnosis stratum_diagnosis(const Stratum *stratum) {
 
 Sample stratum_sample(const Stratum *stratum, int index, int repeat, Random *random) {
     const Draws *draws = stratum_draws(stratum);
+    const Finding *finding = stratum_finding(stratum, index);
     Sample sample = {
         .parameters = coordinates_binary(&stratum->problem->coordinates, &draws->positions[index]),
-        .model = stratum->model};
-    pick_apply(&finding_of(draws, index)->picks[repeat % PICKS], &stratum->problem->extrinsic,
-               random, &sample.parameters, &sample.overlaps);
+        .model = stratum->model,
+        .curves = finding->curves};
+    pick_apply(&finding->picks[repeat % PICKS], &stratum->problem->extrinsic, random,
+               &sample.parameters, &sample.overlaps);
     return sample;
 }

@@ -16,6 +16,7 @@ typedef struct {
     float model_prior[MAX_MODELS];
     float variance_at_unit_effort; /* NaN for a rough estimate */
     bool inside_fits;
+    float curves[]; /* of the calibration, if it is uncertain */
 } Finding;
 
 /* What the strata of a run share. */
@@ -51,9 +52,7 @@ ModelDiagnostics stratum_diagnostics(const Stratum *stratum);
 /* The sampler's, with any doubt about the fast path. */
 Diagnosis stratum_diagnosis(const Stratum *stratum);
 
-static inline const Finding *finding_of(const Draws *draws, int index) {
-    return (const Finding *)draws->payloads + index;
-}
+const Finding *stratum_finding(const Stratum *stratum, int index);
 
 /* A draw with all 15 parameters. Each `repeat` has its own extrinsic ones. */
 Sample stratum_sample(const Stratum *stratum, int index, int repeat, Random *random);

@@ -1,4 +1,5 @@
 sources += files(
+  'calibration.c',
   'network.c',
   'noise_curve.c',
   'series.c',

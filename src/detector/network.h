@@ -5,15 +5,17 @@
 
 #include "base/error.h"
 #include "binary/binary.h"
+#include "detector/calibration.h"
 
 enum { MAX_DETECTORS = 4 };
 
 typedef struct {
     char name[4];
-    double position_s[3];   /* Earth-fixed, in light-seconds */
-    double tensor[3][3];    /* Earth-fixed */
-    double complex *strain; /* 1/Hz, with time counted from the segment's start */
-    double *inverse_psd;    /* Hz; zero outside this detector's band */
+    double position_s[3];    /* Earth-fixed, in light-seconds */
+    double tensor[3][3];     /* Earth-fixed */
+    double complex *strain;  /* 1/Hz, with time counted from the segment's start */
+    double *inverse_psd;     /* Hz; zero outside this detector's band */
+    Calibration calibration; /* with as many knots as the network's other detectors */
 } Detector;
 
 typedef struct {
@@ -34,6 +36,11 @@ bool detector_named(const char *name, Detector *detector, ChorusError *error);
 
 /* Frees the detectors' arrays. */
 void network_clear(Network *network);
+
+/* The values in one calibration curve for each detector. Zero when the calibration is exact. */
+static inline int network_curve_values(const Network *network) {
+    return network->count * calibration_value_count(&network->detectors[0].calibration);
+}
 
 Response detector_response(const Detector *detector, const Parameters *parameters);
 

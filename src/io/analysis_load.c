@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/checkpoint.h"
+#include "io/config/calibration.h"
 #include "io/config/data.h"
 #include "io/config/injected.h"
 #include "io/config/models.h"
@@ -208,6 +209,10 @@ static bool load(Job *job, LoadParts parts, ChorusError *error) {
     const bool needs_strain = wants(parts, CHECK_SETTINGS) || wants(parts, LOAD_DATA);
     if (parts != LOAD_MODELS &&
         !data_check_settings(config, &segment, &analysis->network, needs_strain, error)) {
+        return false;
+    }
+    if (needs_strain &&
+        !calibration_load(config, &segment, wants(parts, LOAD_DATA), &analysis->network, error)) {
         return false;
     }
     if (wants(parts, CHECK_SETTINGS) &&

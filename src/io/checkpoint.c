@@ -75,6 +75,9 @@ static Random identity_of(const Job *job) {
                           (gssize)(network->end_bin * sizeof *detector->strain));
         g_checksum_update(sum, (const guchar *)detector->inverse_psd,
                           (gssize)(network->end_bin * sizeof *detector->inverse_psd));
+        const Calibration *calibration = &detector->calibration;
+        g_checksum_update(sum, (const guchar *)calibration->mean, sizeof calibration->mean);
+        g_checksum_update(sum, (const guchar *)calibration->sigma, sizeof calibration->sigma);
     }
     uint64_t digest[4];
     gsize size = sizeof digest;

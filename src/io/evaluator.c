@@ -7,13 +7,14 @@
 #include "base/progress.h"
 #include "io/config/config.h"
 #include "io/config/priors.h"
-#include "likelihood/plain.h"
+#include "likelihood/plain_calibration.h"
 #include "model/polarisations.h"
 
 enum { ROWS_BETWEEN_POLLS = 64 };
 
 /* What one thread keeps. Each part is made when it is first needed. */
 typedef struct {
+    PlainCalibration *calibration; /* NULL when it is exact */
     PlainLikelihood *likelihood;
     Polarisations signals[MAX_MODELS];
 } Worker;
@@ -145,12 +146,18 @@ static void likelihood_at(const Batch *batch, int thread, int row) {
     Worker *worker = &batch->evaluator->workers[thread];
     if (!worker->likelihood) {
         worker->likelihood = plain_likelihood_create(network);
+        worker->calibration =
+            network_curve_values(network) > 0 ? plain_calibration_create(network) : NULL;
     }
     Model *model = batch->evaluator->models[batch->model][thread];
     Overlaps overlaps;
     const bool done = plain_overlaps(worker->likelihood, model, &batch->points[row], &overlaps);
     double *values = batch->output;
     values[row] = done ? overlaps_log_likelihood(&overlaps, network->count) : -INFINITY;
+    if (done && worker->calibration) {
+        values[row] += plain_calibration_marginal_gain(worker->calibration, worker->likelihood,
+                                                       &batch->points[row]);
+    }
 }
 
 bool evaluator_log_likelihoods(Evaluator *evaluator, int model, const Parameters *points, int count,

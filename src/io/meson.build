@@ -1,7 +1,10 @@
 sources += files(
   'analysis_load.c',
   'arithmetic.c',
+  'calibration_result.c',
   'checkpoint.c',
+  'config/calibration.c',
+  'data/envelope_file.c',
   'combined_result.c',
   'campaign/averages.c',
   'campaign/collection.c',

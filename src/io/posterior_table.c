@@ -3,6 +3,19 @@
 #include <math.h>
 #include <string.h>
 
+#include "io/calibration_result.h"
+
+static double log_prior_of(const Analysis *analysis, const Sample *sample) {
+    const Network *network = &analysis->network;
+    double sum = prior_log_density(analysis->prior, &sample->parameters);
+    for (long d = 0; sample->curves && d < network->count; d++) {
+        const Calibration *calibration = &network->detectors[d].calibration;
+        sum += calibration_log_prior(calibration,
+                                     sample->curves + d * calibration_value_count(calibration));
+    }
+    return sum;
+}
+
 static void add_quantities(Table *table, const Analysis *analysis, const Posterior *posterior) {
     const size_t rows = posterior->sample_count;
     g_autofree double *columns = g_new(double, (QUANTITY_COUNT + 2) * rows + 1);
@@ -18,7 +31,7 @@ static void add_quantities(Table *table, const Analysis *analysis, const Posteri
             columns[quantity * rows + row] = point.value[quantity];
         }
         log_likelihood[row] = overlaps_log_likelihood(&sample->overlaps, analysis->network.count);
-        log_prior[row] = prior_log_density(analysis->prior, &sample->parameters);
+        log_prior[row] = log_prior_of(analysis, sample);
         models[row] = analysis->models[sample->model].name;
     }
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
@@ -62,5 +75,6 @@ Table *posterior_table(const Analysis *analysis, const Posterior *posterior) {
         add_snrs(table, posterior, analysis->network.detectors[i].name, i, i + 1);
     }
     add_snrs(table, posterior, "network", 0, analysis->network.count);
+    calibration_add_columns(&analysis->network, posterior, table);
     return table;
 }

@@ -16,7 +16,8 @@ static json_t *universe_as_json(const Universe *universe) {
                      masses[1], masses[2]);
 }
 
-static json_t *call_as_json(const PriorClass *class, const Shape *shape, Quantity quantity) {
+static json_t *call_as_json(const PriorClass *class, const Shape *shape, const char *name,
+                            const char *label) {
     json_t *arguments = json_object();
     const struct {
         const char *name;
@@ -37,17 +38,20 @@ static json_t *call_as_json(const PriorClass *class, const Shape *shape, Quantit
     if (shape->periodic) {
         json_object_set_new(arguments, "boundary", json_string("periodic"));
     }
-    if (quantity != QUANTITY_COUNT) {
-        json_object_set_new(arguments, "name", json_string(quantity_name(quantity)));
-        json_object_set_new(arguments, "latex_label", json_string(quantity_info(quantity)->label));
+    if (name) {
+        json_object_set_new(arguments, "name", json_string(name));
+        json_object_set_new(arguments, "latex_label", json_string(label));
     }
     return json_pack("{sb ss ss so}", "__prior__", true, "__module__", class->module, "__name__",
                      class->name, "kwargs", arguments);
 }
 
-static json_t *shape_as_json(const Distribution *distribution, Quantity quantity) {
-    const Shape *shape = distribution_shape(distribution);
-    return call_as_json(class_of_shape(shape, quantity), shape, quantity);
+json_t *named_shape_as_json(const Shape *shape, const char *name, const char *label) {
+    return call_as_json(class_of_shape(shape, QUANTITY_COUNT), shape, name, label);
+}
+
+static json_t *factor_as_json(const Distribution *factor) {
+    return named_shape_as_json(distribution_shape(factor), NULL, NULL);
 }
 
 json_t *prior_as_json(const Prior *prior) {
@@ -55,20 +59,22 @@ json_t *prior_as_json(const Prior *prior) {
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
         const Distribution *distribution = prior_distribution(prior, quantity);
         const Constraint *constraint = prior_constraint(prior, quantity);
+        const char *name = quantity_name(quantity);
+        const char *label = quantity_info(quantity)->label;
         if (constraint) {
             const Shape bounds = {.minimum = constraint->minimum, .maximum = constraint->maximum};
-            json_object_set_new(priors, quantity_name(quantity),
-                                call_as_json(&CONSTRAINT_CLASS, &bounds, quantity));
+            json_object_set_new(priors, name,
+                                call_as_json(&CONSTRAINT_CLASS, &bounds, name, label));
         } else if (distribution) {
-            json_t *call = shape_as_json(distribution, quantity);
             const Shape *shape = distribution_shape(distribution);
+            json_t *call = call_as_json(class_of_shape(shape, quantity), shape, name, label);
             if (shape->law == LAW_ALIGNED_SPIN) {
-                json_object_update_new(
-                    json_object_get(call, "kwargs"),
-                    json_pack("{so so}", "a_prior", shape_as_json(shape->magnitude, QUANTITY_COUNT),
-                              "z_prior", shape_as_json(shape->cos_tilt, QUANTITY_COUNT)));
+                json_object_update_new(json_object_get(call, "kwargs"),
+                                       json_pack("{so so}", "a_prior",
+                                                 factor_as_json(shape->magnitude), "z_prior",
+                                                 factor_as_json(shape->cos_tilt)));
             }
-            json_object_set_new(priors, quantity_name(quantity), call);
+            json_object_set_new(priors, name, call);
         }
     }
     json_object_update_new(priors, json_pack("{sb ss ss}", "__prior_dict__", true, "__module__",

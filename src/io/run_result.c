@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "analysis/summary.h"
+#include "io/calibration_result.h"
 #include "io/checkpoint.h"
 #include "io/posterior_table.h"
 #include "io/prior_json.h"
@@ -204,7 +205,9 @@ static json_t *result_fields(const Job *job, const Outcome *outcome, const Poste
     for (int i = 0; i < analysis->model_count; i++) {
         waveforms += outcome->models[i].waveforms;
     }
-    json_t *fields = result_fields_create(label, outdir, prior_as_json(analysis->prior));
+    json_t *priors = prior_as_json(analysis->prior);
+    calibration_add_priors(&analysis->network, priors);
+    json_t *fields = result_fields_create(label, outdir, priors);
     json_object_update_new(fields,
                            json_pack("{sI so s{so so}}", "num_likelihood_evaluations", waveforms,
                                      "injection_parameters", injection_fields(analysis),

@@ -137,6 +137,10 @@ static DetectorWeights fold_detector(const Compression *compression, const Inter
         fold_block(compression, from, filter, row, weights.arrival + row / LANES * block_size);
     }
     weights.scan = scan_weights(compression, weights.arrival);
+    if (detector->calibration.knot_count > 0) {
+        weights.basis =
+            curve_basis_create(&detector->calibration, compression->nodes, compression->duration_s);
+    }
     return weights;
 }
 
@@ -175,11 +179,39 @@ Compression *compression_create(const Network *network, const Coverage *coverage
     return compression;
 }
 
+VECTORISED void compression_arrival_at(const Compression *compression, int detector, double time_s,
+                                       float *real, float *imag) {
+    const Taps taps =
+        compression_taps(compression, (Span){0, compression->row_count},
+                         (time_s - compression->first_time_s) / compression->time_step_s);
+    /* The taps may straddle two blocks, so they are spread over the lanes of both. */
+    float lanes[2 * LANES] = {0};
+    memcpy(lanes + taps.first_row % LANES, taps.weights, sizeof taps.weights);
+    const long block_size = compression_block_size(compression);
+    const float *early =
+        compression->detectors[detector].arrival + taps.first_row / LANES * block_size;
+    const float *late = taps.first_row % LANES + TIME_TAPS > LANES ? early + block_size : early;
+    for (long k = 0; k < compression->nodes.count; k++) {
+        float parts[2][LANES];
+        for (long part = 0; part < 2; part++) {
+            const long at = (2 * k + part) * LANES;
+#pragma omp simd
+            for (int t = 0; t < LANES; t++) {
+                parts[part][t] = lanes[t] * early[at + t] + lanes[LANES + t] * late[at + t];
+            }
+        }
+        const float complex sum = taps.carrier * (lanes_sum(parts[0]) + I * lanes_sum(parts[1]));
+        real[k] = crealf(sum);
+        imag[k] = cimagf(sum);
+    }
+}
+
 void compression_free(Compression *compression) {
     for (int d = 0; d < compression->detector_count; d++) {
         g_aligned_free(compression->detectors[d].power);
         g_aligned_free(compression->detectors[d].arrival);
         g_aligned_free(compression->detectors[d].scan);
+        curve_basis_free(&compression->detectors[d].basis);
     }
     g_free((void *)compression->nodes.bins);
     g_free(compression);

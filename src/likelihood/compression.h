@@ -1,13 +1,21 @@
 /* The data and noise curves, folded onto a few frequencies. */
 #pragma once
 
+#include <glib.h>
+
+#include "base/lagrange.h"
 #include "base/vector.h"
 #include "detector/network.h"
+#include "likelihood/curve.h"
 #include "likelihood/nodes.h"
 #include "model/harmonics.h"
 
 /* Arrival times form rows. The scan for the signal looks at every SCAN_STRIDE-th. */
 enum { SCAN_STRIDE = 4, TIME_TAPS = 8 };
+
+typedef struct {
+    int first, end;
+} Span;
 
 /* Since the segment's start. */
 typedef struct {
@@ -23,6 +31,7 @@ typedef struct {
     /* Blocks of LANES times, each laid out as [node][real, imaginary][time]. */
     float *arrival;
     float *scan;
+    CurveBasis basis; /* if the calibration is uncertain */
 } DetectorWeights;
 
 typedef struct {
@@ -38,6 +47,27 @@ typedef struct {
 Compression *compression_create(const Network *network, const Coverage *coverage,
                                 double start_frequency_hz, TimeRange times);
 void compression_free(Compression *compression);
+
+/* How to interpolate at a fractional place among some rows. */
+typedef struct {
+    int first_row;
+    float weights[TIME_TAPS];
+    float complex carrier; /* to multiply the result by */
+} Taps;
+
+static inline Taps compression_taps(const Compression *compression, Span rows, double place) {
+    static const float TAP_PLACES[TIME_TAPS] = {0, 1, 2, 3, 4, 5, 6, 7};
+    Taps taps;
+    taps.first_row = CLAMP((int)place + 1 - TIME_TAPS / 2, rows.first, rows.end - TIME_TAPS);
+    lagrange_weights(TIME_TAPS, TAP_PLACES, (float)(place - taps.first_row), taps.weights);
+    const double turns = place * compression->time_step_s * compression->carrier_hz;
+    taps.carrier = cexpf(I * (float)(-2 * M_PI * (turns - rint(turns))));
+    return taps;
+}
+
+/* What multiplies h[k] in (d|h) for an arrival at any time since the segment's start. */
+void compression_arrival_at(const Compression *compression, int detector, double time_s,
+                            float *real, float *imag);
 
 static inline long compression_block_size(const Compression *compression) {
     return 2L * LANES * compression->nodes.count;

@@ -43,11 +43,11 @@ void extrinsic_free(Extrinsic *extrinsic) {
     }
 }
 
-bool extrinsic_start(Extrinsic *extrinsic, const Compression *compression,
-                     const Harmonics *harmonics, const Parameters *binary, Random *random) {
+bool extrinsic_start(Extrinsic *extrinsic, const Compression *compression, Signal signal,
+                     const Parameters *binary, Random *random) {
     SkyContext *context = &extrinsic->context;
     const ExtrinsicPrior *prior = context->prior;
-    if (!products_start(&extrinsic->products, compression, harmonics)) {
+    if (!products_start(&extrinsic->products, compression, signal)) {
         return false;
     }
     locate_signal(context->network, prior, &extrinsic->products, &extrinsic->location);

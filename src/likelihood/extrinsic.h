@@ -5,6 +5,7 @@
 
 #include "likelihood/extrinsic_prior.h"
 #include "likelihood/plain.h"
+#include "likelihood/products.h"
 
 /* The effort is counted in batches of LANES draws. */
 enum { LEAST_EFFORT = 8, MOST_EFFORT = 4096 };
@@ -30,8 +31,8 @@ void extrinsic_free(Extrinsic *extrinsic);
 
 /* Starts on a binary, whose harmonics are on the compression's nodes, at the binary's own phase if
  * that is given and at zero if not. False when they are empty or not finite. */
-bool extrinsic_start(Extrinsic *extrinsic, const Compression *compression,
-                     const Harmonics *harmonics, const Parameters *binary, Random *random);
+bool extrinsic_start(Extrinsic *extrinsic, const Compression *compression, Signal signal,
+                     const Parameters *binary, Random *random);
 
 /* Each call gives a fresh estimate. */
 Marginal extrinsic_integrate(Extrinsic *extrinsic, int effort, Random *random);

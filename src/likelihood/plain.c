@@ -169,6 +169,37 @@ bool plain_overlaps(PlainLikelihood *likelihood, Model *model, const Parameters 
     return isfinite(overlaps_log_likelihood(overlaps, likelihood->network->count));
 }
 
+VECTORISED void plain_terms(const PlainLikelihood *likelihood, const Parameters *parameters,
+                            int detector, const Terms *terms) {
+    const Network *network = likelihood->network;
+    const Weighted *data = &likelihood->detectors[detector];
+    const Response response = detector_response(&network->detectors[detector], parameters);
+    const float plus = (float)(response.plus / parameters->luminosity_distance);
+    const float cross = (float)(response.cross / parameters->luminosity_distance);
+    const double turns =
+        (parameters->geocent_time - network->start_time + response.delay_s) / network->duration_s;
+    for (int start = 0; start < likelihood->band.count; start += BLOCK) {
+        const int count = MIN(BLOCK, likelihood->band.count - start);
+        Block signal[POLARISATIONS];
+        for (int p = 0; p < POLARISATIONS; p++) {
+            sum_harmonics(&likelihood->harmonics, p, start, count, &signal[p]);
+        }
+        for (int k = 0, at = start; k < count; k++, at++) {
+            float sine;
+            float cosine;
+            sincos_turns(-turns * (network->first_bin + at), &sine, &cosine);
+            const float complex strain =
+                plus * (signal[PLUS].real[k] + I * signal[PLUS].imag[k]) +
+                cross * (signal[CROSS].real[k] + I * signal[CROSS].imag[k]);
+            const float complex product =
+                strain * (cosine + I * sine) * (data->data_real[at] - I * data->data_imag[at]);
+            terms->real[at] = crealf(product);
+            terms->imag[at] = cimagf(product);
+            terms->power[at] = data->weight[at] * crealf(strain * conjf(strain));
+        }
+    }
+}
+
 double noise_log_likelihood(const Network *network) {
     double sum = 0;
     for (int i = 0; i < network->count; i++) {

@@ -4,7 +4,6 @@
 #include <glib.h>
 #include <string.h>
 
-#include "base/lagrange.h"
 #include "base/matrix.h"
 
 /* Plus and cross of one harmonic are nearly parallel. This keeps their small difference from
@@ -13,7 +12,7 @@ static const float SCAN_RIDGE = 0.01F;
 
 /* A series is one polarisation of one harmonic: POLARISATIONS * harmonic + polarisation. */
 static inline float complex overlap(const Products *products, int detector, int a, int b) {
-    const Harmonics *harmonics = products->harmonics;
+    const Harmonics *harmonics = products->signal.seen[detector];
     const float *weights = products->compression->detectors[detector].power;
     const float *a_real = harmonic_real(harmonics, 0, a);
     const float *a_imag = harmonic_imag(harmonics, 0, a);
@@ -63,8 +62,8 @@ VECTORISED static void describe_dominant(Products *products, double power) {
         products->dominant_overlap[d][1] = overlap(products, d, plus, plus + 1);
         products->dominant_overlap[d][2] = overlap(products, d, plus + 1, plus + 1);
         for (int p = 0; p < POLARISATIONS; p++) {
-            const float *real = harmonic_real(products->harmonics, products->dominant, p);
-            const float *imag = harmonic_imag(products->harmonics, products->dominant, p);
+            const float *real = harmonic_real(products->signal.seen[d], products->dominant, p);
+            const float *imag = harmonic_imag(products->signal.seen[d], products->dominant, p);
 #pragma omp simd reduction(+ : moment)
             for (int k = 0; k < compression->nodes.count; k++) {
                 const float bin = (float)compression->nodes.bins[k];
@@ -76,8 +75,9 @@ VECTORISED static void describe_dominant(Products *products, double power) {
     products->dominant_rms_frequency_hz = sqrt(fabs(moment / power)) / compression->duration_s;
 }
 
-bool products_start(Products *products, const Compression *compression,
-                    const Harmonics *harmonics) {
+bool products_start(Products *products, const Compression *compression, Signal signal) {
+    const Harmonics *harmonics = signal.seen[0];
+    products->signal = signal;
     products->compression = compression;
     products->harmonics = harmonics;
     products->row_width = padded_to_lanes(2 * POLARISATIONS * harmonics->count);
@@ -111,9 +111,9 @@ typedef struct {
     float real[LANES], imag[LANES];
 } SeriesBlock;
 
-static inline void correlate(const Products *products, const float *weights, int first_harmonic,
-                             int harmonic_count, SeriesBlock *series) {
-    const Harmonics *harmonics = products->harmonics;
+static inline void correlate(const Products *products, int detector, const float *weights,
+                             int first_harmonic, int harmonic_count, SeriesBlock *series) {
+    const Harmonics *harmonics = products->signal.seen[detector];
     /* The waveform's real and imaginary parts, each against those of the weights. */
     SeriesBlock parts[2 * POLARISATIONS * MAX_HARMONICS];
     const MatrixView left = {harmonic_real(harmonics, first_harmonic, PLUS), harmonics->capacity,
@@ -150,7 +150,7 @@ VECTORISED void products_scan(const Products *products, int detector, float *sco
     const float *weights = compression->detectors[detector].scan;
     for (int first = 0; first < compression->row_count / SCAN_STRIDE; first += LANES) {
         SeriesBlock series[POLARISATIONS];
-        correlate(products, weights, products->dominant, 1, series);
+        correlate(products, detector, weights, products->dominant, 1, series);
         weights += compression_block_size(compression);
 #pragma omp simd
         for (int t = 0; t < LANES; t++) {
@@ -172,7 +172,7 @@ VECTORISED void products_fill(Products *products, int detector, Span wanted) {
     float *row = own->series;
     for (int first = own->rows.first; first < own->rows.end; first += LANES) {
         SeriesBlock series[POLARISATIONS * MAX_HARMONICS];
-        correlate(products,
+        correlate(products, detector,
                   compression->detectors[detector].arrival +
                       first / LANES * compression_block_size(compression),
                   0, count, series);
@@ -198,23 +198,17 @@ void products_score_rows(const Products *products, int detector, Span rows, floa
 }
 
 VECTORISED void products_row_at(const Products *products, int detector, double place, float *row) {
-    static const float TAP_PLACES[TIME_TAPS] = {0, 1, 2, 3, 4, 5, 6, 7};
     const DetectorProducts *own = &products->detectors[detector];
-    const int first =
-        CLAMP((int)place + 1 - TIME_TAPS / 2, own->rows.first, own->rows.end - TIME_TAPS);
-    float taps[TIME_TAPS];
-    lagrange_weights(TIME_TAPS, TAP_PLACES, (float)(place - first), taps);
-    const double turns =
-        place * products->compression->time_step_s * products->compression->carrier_hz;
-    const float complex carrier = cexpf(I * (float)(-2 * M_PI * (turns - rint(turns))));
+    const Taps taps = compression_taps(products->compression, own->rows, place);
+    const float complex carrier = taps.carrier;
     const long width = products->row_width;
-    const float *rows = own->series + (first - own->rows.first) * width;
+    const float *rows = own->series + (taps.first_row - own->rows.first) * width;
     for (int start = 0; start < width; start += LANES) {
         float sums[LANES] = {0};
         for (long j = 0; j < TIME_TAPS; j++) {
 #pragma omp simd
             for (int lane = 0; lane < LANES; lane++) {
-                sums[lane] += taps[j] * rows[j * width + start + lane];
+                sums[lane] += taps.weights[j] * rows[j * width + start + lane];
             }
         }
         for (int at = 0; at < LANES; at += 2) {

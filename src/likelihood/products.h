@@ -14,9 +14,14 @@ enum { MAX_BEATS = 11 };
 /* A row holds [polarisation][harmonic][real, imaginary], and is padded to whole vectors. */
 enum { MAX_ROW_WIDTH = 48 };
 
+/* A binary's harmonics as each detector sees them. Only calibration makes them differ. */
 typedef struct {
-    int first, end;
-} Span;
+    const Harmonics *seen[MAX_DETECTORS];
+} Signal;
+
+static inline Signal signal_seen_alike(const Harmonics *harmonics) {
+    return (Signal){{harmonics, harmonics, harmonics, harmonics}};
+}
 
 typedef struct {
     /* form[i] = Re sum over n of beats[i][n] exp(i n phase). */
@@ -28,7 +33,8 @@ typedef struct {
 
 typedef struct {
     const Compression *compression;
-    const Harmonics *harmonics;
+    Signal signal;
+    const Harmonics *harmonics; /* any detector's, for their count and orders */
     int row_width, beat_count;
     /* The harmonic that is loudest in the network. It finds the signal for the others. */
     int dominant;
@@ -40,7 +46,7 @@ typedef struct {
 
 /* Starts on a binary, with no rows filled. Zero the struct before its first use. False when the
  * waveform is empty or not finite. */
-bool products_start(Products *products, const Compression *compression, const Harmonics *harmonics);
+bool products_start(Products *products, const Compression *compression, Signal signal);
 void products_free(Products *products);
 
 /* Half the squared SNR that the dominant harmonic finds, at every SCAN_STRIDE-th row. */

@@ -46,8 +46,8 @@ static double integrate(Bench *bench, Parameters binary, int effort) {
     const Compression *compression =
         ladder_rung(bench->ladder, (Grade){20, 1}, binary.mass_1, binary.mass_2);
     assert_true(model_harmonics(bench->model, &binary, compression->nodes, &bench->harmonics));
-    assert_true(
-        extrinsic_start(bench->extrinsic, compression, &bench->harmonics, &binary, &bench->random));
+    assert_true(extrinsic_start(bench->extrinsic, compression, signal_seen_alike(&bench->harmonics),
+                                &binary, &bench->random));
     return extrinsic_integrate(bench->extrinsic, effort, &bench->random).log_likelihood;
 }
 

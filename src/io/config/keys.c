@@ -8,7 +8,6 @@
 #define REFUSE(name, fallback, why) {name, REFUSED, ANY_VALUE, fallback, why, NULL}
 #define ARGUMENT(name, models) {name, HONOURED, NUMBER_VALUE, "None", HANDED_ON, models}
 
-static const char NO_CALIBRATION[] = "Calibration uncertainty is not modelled";
 static const char ONE_SEGMENT[] = "A run analyses one segment: set `trigger-time`";
 static const char NO_SLIDES[] = "Time slides are not supported";
 static const char ALL_ORDERS[] = "Models keep their own post-Newtonian orders";
@@ -16,7 +15,6 @@ static const char START_LOWER[] = "To start a model lower, give it a `minimum_fr
 static const char NO_PYTHON[] = "It configures Python code, which chorus does not run";
 static const char NAME_MODELS[] = "Set `waveform-approximant`";
 static const char PART_ONLY[] = "It makes LAL return only a part of the waveform";
-static const char WITH_CALIBRATION[] = "It acts only with a `calibration-model`";
 static const char DATA_SERVERS[] = "chorus asks no server for frames or data quality";
 static const char SCHEDULING[] = "It concerns bilby_pipe's jobs";
 static const char SHORTCUTS[] = "It speeds up bilby's likelihood; chorus has its own way";
@@ -74,6 +72,24 @@ const Key CONFIGURATION_KEYS[] = {
     {"psd-fractional-overlap", HONOURED, NOT_NEGATIVE_VALUE, "0.5",
      "Of the pieces that are averaged", NULL},
     {"psd-method", HONOURED, TEXT_VALUE, "median", "Their median, or their mean", "median welch"},
+
+    /* Calibration */
+    {"calibration-model", HONOURED, TEXT_VALUE, "None", "Marginalise over an uncertain calibration",
+     "CubicSpline"},
+    {"spline-calibration-envelope-dict", HONOURED, DICT_VALUE, "None",
+     "For each detector, its envelope file", NULL},
+    {"calibration-correction-type", HONOURED, ANY_VALUE, "None",
+     "What the envelopes correct: `data` or `template`, or one for each detector. When unset it is "
+     "`template` for V1 and `data` for the others",
+     NULL},
+    {"spline-calibration-amplitude-uncertainty-dict", HONOURED, DICT_VALUE, "None",
+     "For a detector with no envelope, the standard deviation as a fraction", NULL},
+    {"spline-calibration-phase-uncertainty-dict", HONOURED, DICT_VALUE, "None",
+     "The same for the phase, in radians", NULL},
+    {"spline-calibration-nodes", HONOURED, WHOLE_VALUE, "10", "Knots of each spline, from 4 to 32",
+     NULL},
+    {"calibration-marginalization", HONOURED, FLAG_VALUE, "False",
+     "Checked only: a `calibration-model` is always marginalised", NULL},
 
     /* Simulations */
     {"zero-noise", HONOURED, FLAG_VALUE, "False", "Simulate data with no noise", NULL},
@@ -156,9 +172,7 @@ const Key CONFIGURATION_KEYS[] = {
      "Threads, up to the number of cores; all of them when unset", NULL},
 
     /* Not supported */
-    REFUSE("calibration-model", "None", NO_CALIBRATION),
-    REFUSE("calibration-lookup-table", "None", NO_CALIBRATION),
-    REFUSE("calibration-marginalization", "False", NO_CALIBRATION),
+    REFUSE("calibration-lookup-table", "None", "Curves come from the envelopes, not from a table"),
     REFUSE("gps-tuple", "None", ONE_SEGMENT),
     REFUSE("gps-file", "None", ONE_SEGMENT),
     REFUSE("timeslide-file", "None", NO_SLIDES),
@@ -174,13 +188,6 @@ const Key CONFIGURATION_KEYS[] = {
     REFUSE("reweighting-configuration", "None", "Run the second configuration itself"),
 
     /* No effect on the posterior */
-    IGNORE("calibration-correction-type", WITH_CALIBRATION),
-    IGNORE("calibration-prior-boundary", WITH_CALIBRATION),
-    IGNORE("number-of-response-curves", WITH_CALIBRATION),
-    IGNORE("spline-calibration-amplitude-uncertainty-dict", WITH_CALIBRATION),
-    IGNORE("spline-calibration-envelope-dict", WITH_CALIBRATION),
-    IGNORE("spline-calibration-nodes", WITH_CALIBRATION),
-    IGNORE("spline-calibration-phase-uncertainty-dict", WITH_CALIBRATION),
     IGNORE("allow-tape", DATA_SERVERS),
     IGNORE("data-find-url", DATA_SERVERS),
     IGNORE("data-find-urltype", DATA_SERVERS),
@@ -220,6 +227,7 @@ const Key CONFIGURATION_KEYS[] = {
     IGNORE("submit", SCHEDULING),
     IGNORE("transfer-files", SCHEDULING),
     IGNORE("verbose", SCHEDULING),
+    IGNORE("number-of-response-curves", SHORTCUTS),
     IGNORE("distance-marginalization", SHORTCUTS),
     IGNORE("distance-marginalization-lookup-table", SHORTCUTS),
     IGNORE("epsilon", SHORTCUTS),
@@ -235,6 +243,7 @@ const Key CONFIGURATION_KEYS[] = {
     IGNORE("roq-weights", SHORTCUTS),
     IGNORE("time-marginalization", SHORTCUTS),
     IGNORE("update-fiducial-parameters", SHORTCUTS),
+    IGNORE("calibration-prior-boundary", SAMPLING),
     IGNORE("n-parallel", SAMPLING),
     IGNORE("reweight-nested-samples", SAMPLING),
     IGNORE("sampler", SAMPLING),
