@@ -22,6 +22,5 @@ dependencies:
   - numpy
   - pandas
   - meson-python
-  - patchelf
   - pip
   - pytest

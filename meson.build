@@ -23,17 +23,36 @@ foreach folder : ['base', 'binary', 'model', 'detector', 'likelihood', 'accuracy
   subdir('src' / folder)
 endforeach
 
-libchorus = both_libraries('chorus', sources, include_directories: headers,
-  dependencies: libraries, gnu_symbol_visibility: 'hidden', install: true)
-internals = declare_dependency(link_with: libchorus.get_static_lib(),
+# A wheel finds the libraries of the environment that it is installed in. Its program goes to
+# PREFIX/bin, and its library to PREFIX/lib/pythonX.Y/site-packages/gwchorus.
+wheel = get_option('wheel')
+program_search = wheel ? ['-Wl,-rpath,$ORIGIN/../lib'] : []
+library_search = wheel ? ['-Wl,-rpath,$ORIGIN/../../..'] : []
+library_folder = get_option('libdir')
+if wheel
+  site_packages = import('python').find_installation(pure: false).get_install_dir()
+  library_folder = site_packages / 'gwchorus'
+  install_subdir('python/gwchorus', install_dir: site_packages, install_tag: 'runtime')
+endif
+
+exports = meson.current_source_dir() / 'src/api/exports.map'
+libchorus = shared_library('chorus', sources, include_directories: headers,
+  dependencies: libraries, gnu_symbol_visibility: 'hidden', link_depends: exports,
+  link_args: ['-Wl,--version-script=' + exports, library_search],
+  install: true, install_dir: library_folder, install_tag: 'runtime')
+archive = static_library('chorus', objects: libchorus.extract_all_objects(recursive: false))
+internals = declare_dependency(link_with: archive,
   include_directories: headers, dependencies: libraries)
 
 subdir('src/cli')
-executable('chorus', program_sources, dependencies: internals, install: true)
+executable('chorus', program_sources, dependencies: internals, link_args: program_search,
+  install: true)
 executable('bench_models', 'bench/models.c', dependencies: internals, build_by_default: false)
 
 install_headers('include/chorus.h')
 import('pkgconfig').generate(name: 'chorus', libraries: ['-L${libdir}', '-lchorus'],
   description: 'Multi-model inference for merging black holes')
 
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

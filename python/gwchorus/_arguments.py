@@ -40,7 +40,7 @@ def encode(text: PathLike) -> bytes:
 
 
 def options(keys: Mapping[str, object]) -> _library.Options:
-    pairs = [(encode(name), encode(as_text(value))) for name, value in keys.items()]
+    pairs = [_library.Option(encode(name), encode(as_text(value))) for name, value in keys.items()]
     return _library.Options(len(pairs), (_library.Option * len(pairs))(*pairs))
 
 

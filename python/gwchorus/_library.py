@@ -4,6 +4,7 @@ import ctypes
 import functools
 import itertools
 import os
+import weakref
 from collections.abc import Callable
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_void_p
 from pathlib import Path
@@ -124,6 +125,12 @@ def call(function: Callable[..., Any], *arguments: object) -> Any:
     if not value:
         raise error.exception()
     return value
+
+
+def free_with(owner: object, free: Callable[[int], None], handle: int) -> None:
+    """But not at exit, when another thread may still be using it."""
+    finalizer: Any = weakref.finalize(owner, free, handle)
+    finalizer.atexit = False
 
 
 def names_of(name_at: Callable[[int, int], bytes | None], handle: int) -> list[str]:

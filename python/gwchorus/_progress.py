@@ -11,7 +11,7 @@ from gwchorus import _library
 
 type Listener = Callable[[str], object] | None
 
-_NO_PROGRESS = contextlib.nullcontext(_library.Progress())
+UNWATCHED = contextlib.nullcontext(_library.Progress())
 _FEWEST_ROWS_WATCHED = 64  # the library does not poll sooner
 
 
@@ -54,4 +54,4 @@ def watched(listener: Listener = None) -> Iterator[_library.Progress]:
 
 
 def watched_rows(count: int) -> contextlib.AbstractContextManager[_library.Progress]:
-    return watched() if count >= _FEWEST_ROWS_WATCHED else _NO_PROGRESS
+    return watched() if count >= _FEWEST_ROWS_WATCHED else UNWATCHED

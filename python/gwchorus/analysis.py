@@ -3,7 +3,6 @@
 import os
 import tempfile
 import warnings
-import weakref
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,7 +10,7 @@ import numpy as np
 import numpy.typing as npt
 
 from gwchorus._arguments import Batch, Floats, PathLike, Points, Table, address, encode, options
-from gwchorus._library import BadInputError, call, library
+from gwchorus._library import BadInputError, call, free_with, library
 from gwchorus._progress import Listener, print_line, watched, watched_rows
 from gwchorus.results import Result, read_result
 
@@ -28,7 +27,7 @@ class Models:
             keys.setdefault("detectors", "H1")  # a configuration needs one, a waveform does not
         path = None if config is None else encode(config)
         self._handle = call(library.chorus_analysis_load, path, options(keys), self._PURPOSE)
-        weakref.finalize(self, library.chorus_analysis_free, self._handle).atexit = False
+        free_with(self, library.chorus_analysis_free, self._handle)
         self._description = about = library.chorus_analysis_describe(self._handle).contents
         self.models = tuple(map(os.fsdecode, about.model_names[: about.model_count]))
         self.frequencies: Floats = np.arange(about.frequency_count) / about.duration_s

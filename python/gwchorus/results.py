@@ -12,7 +12,7 @@ from typing import Any, Protocol, cast
 import numpy as np
 import pandas as pd
 
-from gwchorus._arguments import Batch, PathLike, Points, address, c_names, encode, index_of
+from gwchorus._arguments import Batch, PathLike, Points, Table, address, c_names, encode, index_of
 from gwchorus._library import call, library, names_of
 
 SCORED = ("total_mass", "mass_ratio", "chi_eff", "chi_p")
@@ -86,7 +86,7 @@ def scores(
     *,
     parameters: Sequence[str] = SCORED,
     prior_file: PathLike | None = None,
-) -> pd.DataFrame:
+) -> Table:
     """Each parameter's `score` and `width`, as `chorus score`.
 
     A result's path brings its injection and its prior. A table of samples needs `truth`, and
@@ -105,9 +105,7 @@ def scores(
             address(values[0]),
             address(values[1]),
         )
-    return pd.DataFrame(
-        values.T,
-        index_of(names).rename("parameter"),
-        index_of(("score", "width")).view(),
-        copy=False,
-    )
+    if isinstance(samples, pd.DataFrame | str | os.PathLike):
+        rows = index_of(names).rename("parameter")
+        return pd.DataFrame(values.T, rows, index_of(("score", "width")).view(), copy=False)
+    return {"parameter": names, "score": values[0], "width": values[1]}

@@ -80,8 +80,8 @@ def test_scores_follow_their_definition(truth):
     values = np.random.default_rng(1).normal(82, 3, 500)
     found = gwchorus.scores({"total_mass": values}, truth, parameters="total_mass")
     expected = values.std() / np.sqrt(np.mean((values - 80) ** 2))
-    assert found.loc["total_mass", "score"] == pytest.approx(expected)
-    assert np.isnan(found.loc["total_mass", "width"])
+    assert found["score"][0] == pytest.approx(expected)
+    assert np.isnan(found["width"][0])
 
 
 def test_errors_carry_the_commands_message(chorus, simulation):
