@@ -29,12 +29,12 @@ static void weigh(const Ingredient *ingredients, int count, int index, double sh
 }
 
 /* `weights` holds the ingredients' one after another. */
-static Pick *pick(const Ingredient *ingredients, const double *weights, int rows, int count,
+static Pick *pick(const Ingredient *ingredients, const double *weights, int count, int pick_count,
                   Random *random) {
-    g_autofree int *chosen = g_new(int, count);
-    weights_resample(rows, weights, random, count, chosen);
-    Pick *picks = g_new0(Pick, count);
-    for (int n = 0, ingredient = 0, first = 0; n < count; n++) {
+    g_autofree int *chosen = g_new(int, pick_count);
+    weights_resample(count, weights, random, pick_count, chosen);
+    Pick *picks = g_new0(Pick, pick_count);
+    for (int n = 0, ingredient = 0, first = 0; n < pick_count; n++) {
         while (chosen[n] >= first + ingredients[ingredient].count) {
             first += ingredients[ingredient++].count;
         }

@@ -123,7 +123,7 @@ static Histogram *histogram_of(const Pair *pairs) {
     return h;
 }
 
-/* As in arXiv:2010.14529, section IV B. */
+/* Divides by the density of the deviations between two independent draws from the prior. */
 static void flatten_prior(Pair *pairs, const Prior *prior) {
     g_autofree double *masses = g_new(double, 2 * PRIOR_DRAWS);
     g_autofree double *spins = g_new(double, 2 * PRIOR_DRAWS);

@@ -29,7 +29,7 @@ static double orbital_frequency(const REAL8TimeSeries *plus, const REAL8TimeSeri
                                 size_t i) {
     const double *p = plus->data->data;
     const double *c = cross->data->data;
-    return fabs(carg(CMPLX(p[i + 1], c[i + 1]) * CMPLX(p[i], -c[i]))) / 2;
+    return fabs(carg((p[i + 1] + I * c[i + 1]) * (p[i] - I * c[i]))) / 2;
 }
 
 /* The orbit's frequency is half that of IMRPhenomT's (2,2) mode, for the spins along the orbit. */

@@ -177,9 +177,12 @@ static void set_range(Distribution *d, double minimum, double maximum) {
 
 /* Where the law's formula is a density. */
 static void natural_range(Law law, double *minimum, double *maximum) {
-    const bool from_zero = law == LAW_POWER || law == LAW_SINE;
-    *minimum = from_zero ? 0 : law == LAW_COSINE ? -M_PI_2 : -INFINITY;
-    *maximum = law == LAW_SINE ? M_PI : law == LAW_COSINE ? M_PI_2 : INFINITY;
+    *minimum = law == LAW_POWER || law == LAW_SINE ? 0 : -INFINITY;
+    *maximum = law == LAW_SINE ? M_PI : INFINITY;
+    if (law == LAW_COSINE) {
+        *minimum = -M_PI_2;
+        *maximum = M_PI_2;
+    }
 }
 
 static bool normalise(Distribution *d, ChorusError *error) {
@@ -225,8 +228,9 @@ Distribution *distribution_create(const Shape *shape, ChorusError *error) {
 
 void distribution_free(Distribution *distribution) {
     if (distribution) {
-        distribution_free(distribution->shape.magnitude);
-        distribution_free(distribution->shape.cos_tilt);
+        /* An aligned spin's two factors have closed forms, so they own nothing. */
+        g_free(distribution->shape.magnitude);
+        g_free(distribution->shape.cos_tilt);
         g_free(distribution->polygon);
         g_free(distribution);
     }

@@ -46,10 +46,13 @@ static bool read_list(Options options, const char *name, int count, GStrv *words
 
 static bool read_options(Options options, Inputs *inputs, ChorusError *error) {
     const char *method = option_text(options, "method", "");
-    inputs->weighting = same_name(method, "equal")      ? EQUALLY_WEIGHTED
-                        : same_name(method, "evidence") ? EVIDENCE_WEIGHTED
-                                                        : CHOSEN_PRIOR;
-    if (inputs->weighting == CHOSEN_PRIOR && !same_name(method, "nr")) {
+    if (same_name(method, "equal")) {
+        inputs->weighting = EQUALLY_WEIGHTED;
+    } else if (same_name(method, "evidence")) {
+        inputs->weighting = EVIDENCE_WEIGHTED;
+    } else if (same_name(method, "nr")) {
+        inputs->weighting = CHOSEN_PRIOR;
+    } else {
         return bad_input(error, "--method must be equal, evidence or nr");
     }
     return read_list(options, "waveform-approximant", inputs->count, &inputs->given_models,

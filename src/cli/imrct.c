@@ -127,9 +127,9 @@ static bool test_samples(const Arguments *arguments, GArray *rows, ChorusError *
         !describe_samples(&inspiral, &ringdown, &row, error)) {
         return false;
     }
-    Prior *prior = NULL;
-    if (option_text(options, "flat-prior", NULL) &&
-        !(prior = prior_of_samples(arguments->keys, &inspiral, error))) {
+    const bool flat_prior = option_text(options, "flat-prior", NULL);
+    Prior *prior = flat_prior ? prior_of_samples(arguments->keys, &inspiral, error) : NULL;
+    if (flat_prior && !prior) {
         return error_within(error, "--flat-prior needs the prior, which --prior-file can give");
     }
     const bool done = test_parts(&inspiral, &ringdown, prior, &row, error);

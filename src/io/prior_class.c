@@ -205,11 +205,15 @@ Distribution *distribution_from_literal(const Literal *literal, const Cosmology 
 /* The first numbers of a value, which astropy prints with units: `<Quantity [0. 0. 0.06] eV>`. */
 static int leading_numbers(const Literal *value, double *numbers, int most) {
     int count = 0;
-    const char *at = value ? value->source : "";
-    for (; count < most && *(at += strcspn(at, "-.0123456789")); count++) {
+    for (const char *at = value ? value->source : ""; count < most && *at;) {
         char *end = NULL;
-        numbers[count] = g_ascii_strtod(at, &end);
-        at = MAX(end, at + 1);
+        const double number = strchr("-.0123456789", *at) ? g_ascii_strtod(at, &end) : 0;
+        if (end && end > at) {
+            numbers[count++] = number;
+            at = end;
+        } else {
+            at++;
+        }
     }
     return count;
 }

@@ -63,7 +63,8 @@ static char *named_prior(const char *name) {
 
 static Literal *read_file(const char *path, ChorusError *error) {
     g_autofree char *text = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? NULL : named_prior(path);
-    if (!text && !(text = text_read(path, MAX_SETTINGS_MIB, error))) {
+    text = text ? text : text_read(path, MAX_SETTINGS_MIB, error);
+    if (!text) {
         return NULL;
     }
     Literal *entries = literal_parse_entries(text, error);

@@ -46,6 +46,15 @@ GBytes *result_as_json(const Result *result, ChorusError *error) {
 #define LONG_LIST "__long_list__"
 enum { LONG_LIST_BYTES = 1024 };
 
+/* Of the list of numbers that starts here, with its brackets. Zero if none does. */
+static size_t list_length(const char *at) {
+    if (*at != '[') {
+        return 0;
+    }
+    const size_t inside = strspn(at + 1, "0123456789.,+-eE \n\tNaInfityul");
+    return at[inside + 1] == ']' ? inside + 2 : 0;
+}
+
 /* The text with those lists replaced, if `shorten`, and with what only Python allows spelled so
  * that jansson takes it. */
 static GString *plain_json(const char *text, bool shorten) {
@@ -58,18 +67,14 @@ static GString *plain_json(const char *text, bool shorten) {
             }
             length += at[length] != '\0';
             g_string_append_len(plain, at, (gssize)length);
-        } else if (shorten && *at == '[' &&
-                   (length += strspn(at + 1, "0123456789.,+-eE \n\tNaInfityul")) >
-                       LONG_LIST_BYTES &&
-                   at[length] == ']') {
+        } else if (shorten && list_length(at) > LONG_LIST_BYTES) {
             g_string_append_printf(plain, "{\"" LONG_LIST "\":%td}", at + 1 - text);
-            length++;
+            length = list_length(at);
         } else if (strncmp(at, "NaN", 3) == 0 || strncmp(at, "Infinity", 8) == 0) {
             g_string_append(plain, *at == 'N' ? "null" : decimal(JSON_INFINITY).digits);
             length = *at == 'N' ? 3 : 8;
         } else {
             g_string_append_c(plain, *at);
-            length = 1;
         }
         at += length;
     }

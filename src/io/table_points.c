@@ -128,8 +128,11 @@ static Parameters *read_rows(Table *table, Reading *reading, ChorusError *error)
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
         /* Whatever a table says about a simulation is checked against it. */
         const bool is_checked = reading->simulated && table_has(table, quantity_name(quantity));
-        if ((is_checked || is_useful(table, quantity)) &&
-            !(reading->columns[quantity] = table_numbers(table, quantity_name(quantity), error))) {
+        if (!is_checked && !is_useful(table, quantity)) {
+            continue;
+        }
+        reading->columns[quantity] = table_numbers(table, quantity_name(quantity), error);
+        if (!reading->columns[quantity]) {
             return NULL;
         }
     }

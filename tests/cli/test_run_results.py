@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 MODELS = ["IMRPhenomXPHMST", "IMRPhenomTPHM"]
+KNOWN = "a_1 a_2 tilt_1 tilt_2 phi_12 phi_jl theta_jn ra dec psi"
 COLUMNS = """mass_1 mass_2 a_1 a_2 tilt_1 tilt_2 phi_12 phi_jl theta_jn phase psi ra dec
     luminosity_distance geocent_time log_likelihood log_prior waveform_approximant total_mass
     chirp_mass mass_ratio chi_eff chi_p chi_perp chi_par iota spin_1x spin_2z redshift mass_1_source
@@ -18,19 +19,7 @@ def run(chorus, simulation, truth):
     """Runs with only the total mass, the distance, the time and the phase unknown."""
 
     def with_options(*options, command="run", heaviest=90, **settings):
-        known = [
-            "a_1",
-            "a_2",
-            "tilt_1",
-            "tilt_2",
-            "phi_12",
-            "phi_jl",
-            "theta_jn",
-            "ra",
-            "dec",
-            "psi",
-        ]
-        prior = ", ".join(f"{name}: {truth[name]}" for name in known)
+        prior = ", ".join(f"{name}: {truth[name]}" for name in KNOWN.split())
         prior = f"{{{prior}, mass_ratio: 0.6, total_mass: Uniform(65, {heaviest})}}"
         usual = ["--effective-samples", 200, "--sampling-seed", 1, "--threads", 1]
         return chorus(
@@ -42,7 +31,9 @@ def run(chorus, simulation, truth):
 
 
 def test_every_file_holds_every_column_and_field(run, chorus, tmp_path, truth):
-    summary = run("--waveform-approximant", ",".join(MODELS)).stdout
+    finished = run("--waveform-approximant", ",".join(MODELS))
+    assert "default prior stands in for phase, luminosity_distance" in finished.stderr
+    summary = finished.stdout
     parts = ["", "_evidence", "_equal", *(f"_{model}" for model in MODELS)]
     paths = [tmp_path / "out" / f"simulation{part}_result.hdf5" for part in parts]
     assert sorted((tmp_path / "out").iterdir()) == sorted(paths)

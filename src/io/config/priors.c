@@ -98,6 +98,18 @@ static bool check_times(const Segment *segment, const Prior *prior, ChorusError 
                first, last, segment->start_time, segment->start_time + segment->duration_s);
 }
 
+static void note_defaults(Config *config, const Prior *prior) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (Quantity quantity = 0; prior && quantity < QUANTITY_COUNT; quantity++) {
+        if (prior_is_default(prior, quantity)) {
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", quantity_name(quantity));
+        }
+    }
+    if (names->len) {
+        config_note(config, "bilby's default prior stands in for %s", names->str);
+    }
+}
+
 bool binary_prior_load(Config *config, const Segment *segment, bool open_files, Analysis *analysis,
                        ChorusError *error) {
     const PriorSettings settings = {
@@ -116,6 +128,7 @@ bool binary_prior_load(Config *config, const Segment *segment, bool open_files, 
         config_note(config, "prior-dict is set, so prior-file is not read");
     }
     analysis->prior = prior_read(&settings, error);
+    note_defaults(config, analysis->prior);
     return (analysis->prior && check_times(segment, analysis->prior, error) &&
             check_draws(config, segment, analysis, error)) ||
            config_blame(config, is_in_file ? "prior-file" : "prior-dict", error);
