@@ -1,5 +1,7 @@
 /* Milliseconds of CPU time for one waveform of each model, beside LAL's own call.
  *
+ * LAL samples IMRPhenomTPHM at 32768 Hz here, the rate at which it is as accurate as ours.
+ *
  * Usage: bench_models [MODEL]...
  */
 #include <glib.h>

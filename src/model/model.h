@@ -26,8 +26,8 @@ typedef struct {
     double start_frequency_hz; /* of the (2,2) mode; the waveform is zero below it */
     double maximum_frequency_hz;
     double reference_frequency_hz;
-    int argument_count;
     ModelArgument arguments[MAX_MODEL_ARGUMENTS];
+    int argument_count;
     int mode_count; /* 0 for the model's own choice */
     Mode modes[MAX_LISTED_MODES];
     const Simulation *simulation; /* for NR_hdf5; borrowed */

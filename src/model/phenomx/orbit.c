@@ -70,7 +70,7 @@ static double ending_time(Orbit *orbit, const OdePath *path) {
 }
 
 static void turn_about_z(double *vector, double angle) {
-    const double complex turned = CMPLX(vector[0], vector[1]) * cexp(I * angle);
+    const double complex turned = (vector[0] + I * vector[1]) * cexp(I * angle);
     vector[0] = creal(turned);
     vector[1] = cimag(turned);
 }

@@ -11,11 +11,10 @@ enum { COARSE_STRIDE = 10, FINE_STRETCH = 8 /* in strides */ };
 static const double USUAL_OVERSHOOT = 0.0011;
 static const double OVERSHOOT_SPREAD = 0.0045;
 
-/* LAL's state, in the order of its outputs. The spins are dimensionless. */
+/* LAL's state, in the order of its outputs, with the phase at 1. The spins are dimensionless. */
 enum {
-    LAL_SPEED,
-    LAL_PHASE,
-    LAL_SPIN_1,
+    LAL_SPEED = 0,
+    LAL_SPIN_1 = 2,
     LAL_SPIN_2 = 5,
     LAL_NORMAL = 8,
     LAL_AXIS = 11,

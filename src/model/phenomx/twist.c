@@ -26,6 +26,10 @@ typedef struct {
     float near_real[BLOCK], near_imag[BLOCK], far_real[BLOCK], far_imag[BLOCK];
 } Block;
 
+static inline float complex complex_of(float real, float imaginary) {
+    return __builtin_complex(real, imaginary);
+}
+
 /* The constant parts of the rotation: before the turn by alpha, and after the one by epsilon. */
 typedef struct {
     Quaternion to_j_frame;
@@ -95,8 +99,8 @@ VECTORISED static void turn_block(Block *block, const Angles *angles, const Fram
                       block->angles[ANGLE_EPSILON]);
     }
     const Quaternion q = frame->to_j_frame;
-    const float complex fixed_near = CMPLXF(q.w, q.z);
-    const float complex fixed_far = CMPLXF(q.y, q.x);
+    const float complex fixed_near = complex_of(q.w, q.z);
+    const float complex fixed_far = complex_of(q.y, q.x);
 #pragma omp simd
     for (int k = 0; k < count; k++) {
         float sine;
@@ -105,8 +109,8 @@ VECTORISED static void turn_block(Block *block, const Angles *angles, const Fram
         const double haversine = block->angles[ANGLE_HAVERSINE][k];
         const float cos_half = sqrtf(larger((float)(1 - haversine), 0));
         const float sin_half = sqrtf(larger((float)haversine, 0));
-        const float complex a = CMPLXF(cos_half * cosine, cos_half * sine);
-        const float complex b = CMPLXF(sin_half * cosine, -sin_half * sine);
+        const float complex a = complex_of(cos_half * cosine, cos_half * sine);
+        const float complex b = complex_of(sin_half * cosine, -sin_half * sine);
         const float complex near = fixed_near * a - conjf(fixed_far) * b;
         const float complex far = fixed_far * a + conjf(fixed_near) * b;
         block->near_real[k] = crealf(near);
@@ -155,9 +159,9 @@ static inline void add_mode_as(PhenomMode which, const Block *block, double phas
         sincos_turns(phase * (1 / (2 * M_PI)), &sine, &cosine);
         const float amplitude =
             weight * block->amplitude_scale[k] * (float)block->mode[MODE_AMPLITUDE][k];
-        const float complex strain = CMPLXF(amplitude * cosine, amplitude * sine);
-        const float complex near = CMPLXF(block->near_real[k], block->near_imag[k]);
-        const float complex far = CMPLXF(block->far_real[k], block->far_imag[k]);
+        const float complex strain = complex_of(amplitude * cosine, amplitude * sine);
+        const float complex near = complex_of(block->near_real[k], block->near_imag[k]);
+        const float complex far = complex_of(block->far_real[k], block->far_imag[k]);
         const float complex left = wigner_weight(which, far, near);
         const float complex right = out.parity * wigner_weight(which, near, far);
         const float complex sum = strain * (left + right);
