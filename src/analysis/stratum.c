@@ -24,6 +24,11 @@ enum { WORST_FEW = 3 };
 static const double REFINEMENT = 2;
 static const double MOST_FINENESS = 5;
 
+/* A guided model starts where beta times the guide's ln B is at most this. A mismatch of 1% between
+ * the models then moves the tempered ln L by about 2. */
+static const double GUIDED_START_LOG_EVIDENCE = 100;
+static const double COLDEST_GUIDED_START = 0.25;
+
 enum { FOR_SAMPLER, FOR_CHECKS };
 
 /* One thread's. */
@@ -162,6 +167,13 @@ static double log_likelihood(void *context, const Request *request) {
     return marginal.log_likelihood + drawn.log_weight;
 }
 
+/* Models differ in ln L by a share of the squared SNR, and so of ln of the Bayes factor. */
+static Guide as_guide(const Stratum *stratum) {
+    const double log_evidence = fmax(1, sampler_diagnosis(stratum->sampler)->log_evidence);
+    return (Guide){stratum->sampler,
+                   fmin(COLDEST_GUIDED_START, GUIDED_START_LOG_EVIDENCE / log_evidence)};
+}
+
 void stratum_start(Stratum *stratum, const Stratum *guide, Random random) {
     const Problem *problem = stratum->problem;
     const Network *network = &problem->analysis->network;
@@ -183,7 +195,7 @@ void stratum_start(Stratum *stratum, const Stratum *guide, Random random) {
                            .store = problem->store,
                            .log_likelihood = log_likelihood};
     stratum->sampler =
-        sampler_create(&target, guide ? guide->sampler : NULL, problem->analysis->threads,
+        sampler_create(&target, guide ? as_guide(guide) : (Guide){0}, problem->analysis->threads,
                        random_branch(random, FOR_SAMPLER));
     stratum->checks = random_branch(random, FOR_CHECKS);
 }

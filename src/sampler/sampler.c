@@ -18,8 +18,7 @@ enum {
 /* Beta rises as far as leaves this many effective samples, and at most by this factor. */
 static const double TEMPERING_EFFECTIVE_COUNT = 200;
 static const double FASTEST_COOLING = 1.8;
-/* Hotter than this, two waveform models' posteriors overlap widely. */
-static const double GUIDED_START_BETA = 0.2;
+
 enum { TRAINING_STEPS = 1500 };
 /* ln L this far below the posterior's mean, or the best so far, adds nothing to the posterior. */
 static const double NEGLIGIBLE_DEPTH = 15;
@@ -28,15 +27,15 @@ static const double NEGLIGIBLE_DEPTH = 15;
 static const double LARGEST_PARETO_SHAPE = 0.7;
 static const double HARMLESS_WEIGHT = 0.002;
 static const double LARGEST_FAILED_SHARE = 0.005;
-/* The evidence from the rounds that count lies within so many standard errors of that from all.
- * Otherwise earlier draws have seen something that these have lost. */
+/* The evidence from all rounds is biased low. If it yet exceeds that from the rounds that count by
+ * so many standard errors, earlier draws have seen something that these have lost. */
 static const double FRESH_STANDARD_ERRORS = 3;
 
 enum { FOR_ADAPTING, FOR_DRAWING, FOR_LIKELIHOOD };
 
 struct Sampler {
     Target target;
-    const Sampler *guide;
+    Guide guide;
     int threads;
     Random random;
     GPtrArray *proposals; /* one for each round */
@@ -48,7 +47,7 @@ struct Sampler {
     Diagnosis diagnosis;
 };
 
-Sampler *sampler_create(const Target *target, const Sampler *guide, int threads, Random random) {
+Sampler *sampler_create(const Target *target, Guide guide, int threads, Random random) {
     Sampler *sampler = g_new(Sampler, 1);
     *sampler = (Sampler){.target = *target,
                          .guide = guide,
@@ -104,11 +103,12 @@ static double next_beta(const Draws *draws, double beta, double *weights) {
     return upper == 1 ? 1 : lower;
 }
 
-static const Proposal *guided_start(const Sampler *guide) {
-    const Proposal *start = guide->proposals->pdata[0];
-    for (unsigned i = 1; i < guide->proposals->len; i++) {
-        const Proposal *proposal = guide->proposals->pdata[i];
-        start = proposal->surrogate.beta <= GUIDED_START_BETA ? proposal : start;
+static const Proposal *guided_start(Guide guide) {
+    const GPtrArray *proposals = guide.sampler->proposals;
+    const Proposal *start = proposals->pdata[0];
+    for (unsigned i = 1; i < proposals->len; i++) {
+        const Proposal *proposal = proposals->pdata[i];
+        start = proposal->surrogate.beta <= guide.beta ? proposal : start;
     }
     return start;
 }
@@ -119,7 +119,7 @@ static Proposal *next_proposal(const Sampler *sampler) {
     const Random random = stream(sampler, FOR_ADAPTING, (int)sampler->proposals->len);
     Proposal *proposal = g_aligned_alloc(1, sizeof *proposal, 64);
     if (sampler->proposals->len == 0) {
-        if (sampler->guide) {
+        if (sampler->guide.sampler) {
             *proposal = *guided_start(sampler->guide);
         } else {
             proposal_start(proposal, space, sampler->threads, random);
@@ -132,7 +132,8 @@ static Proposal *next_proposal(const Sampler *sampler) {
         const Lesson lesson = {.draws = draws,
                                .weights = weights,
                                .beta = next_beta(draws, proposal->surrogate.beta, weights),
-                               .guide = sampler->guide ? &sampler->guide->draws : NULL,
+                               .guide =
+                                   sampler->guide.sampler ? &sampler->guide.sampler->draws : NULL,
                                .steps = TRAINING_STEPS,
                                .threads = sampler->threads};
         draws_weights(draws, lesson.beta, weights);
@@ -147,7 +148,7 @@ static int round_size(const Sampler *sampler, const Proposal *proposal, double m
         return FIRST_ROUND;
     }
     if (sampler->cold_starts->len == 0) {
-        return sampler->guide ? GUIDED_ROUND : TEMPERING_ROUND;
+        return sampler->guide.sampler ? GUIDED_ROUND : TEMPERING_ROUND;
     }
     const double needed = more_effective / fmax(sampler->diagnosis.efficiency, 0.05);
     return (int)CLAMP(needed, LEAST_ROUND, MAX(LARGEST_EARLY_ROUND, sampler->draws.count / 4));
@@ -259,8 +260,7 @@ static void diagnose(Sampler *sampler) {
     diagnosis->failed_share = failed_share(sampler, diagnosis->log_evidence);
     if (sampler->cold_starts->len < 2) {
         diagnosis->doubt = "the tempering did not reach the posterior";
-    } else if (fabs(diagnosis->log_evidence - pooled_log_evidence) *
-                   sqrt(diagnosis->effective_count) >
+    } else if ((pooled_log_evidence - diagnosis->log_evidence) * sqrt(diagnosis->effective_count) >
                FRESH_STANDARD_ERRORS) {
         diagnosis->doubt = "fresh draws do not confirm the evidence";
     } else if (diagnosis->pareto_shape > LARGEST_PARETO_SHAPE &&

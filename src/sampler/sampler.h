@@ -21,9 +21,14 @@ typedef struct {
     const char *doubt;
 } Diagnosis;
 
-/* A guide has sampled a similar likelihood on the same space, and outlives this sampler. This one
- * then starts from a hot and wide stage of the guide's way, and not from the prior. */
-Sampler *sampler_create(const Target *target, const Sampler *guide, int threads, Random random);
+/* A sampler of a similar likelihood on the same space, or NULL. The one that it guides starts from
+ * its last round at or below `beta`, and not from the prior. It must outlive that one. */
+typedef struct {
+    const Sampler *sampler;
+    double beta;
+} Guide;
+
+Sampler *sampler_create(const Target *target, Guide guide, int threads, Random random);
 void sampler_free(Sampler *sampler);
 
 /* Adapts to the draws so far and makes more: enough to add about `more_effective` samples, within

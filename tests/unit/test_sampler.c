@@ -69,7 +69,7 @@ static Sampler *sampled(Peaks *peaks, const Sampler *guide, int threads, uint64_
                                      .log_density = log_density},
                            .context = peaks,
                            .log_likelihood = log_likelihood};
-    Sampler *sampler = sampler_create(&target, guide, threads, (Random){seed});
+    Sampler *sampler = sampler_create(&target, (Guide){guide, 0.2}, threads, (Random){seed});
     const Diagnosis *diagnosis = sampler_diagnosis(sampler);
     for (int round = 0;
          round < rounds && (diagnosis->doubt || diagnosis->effective_count < effective_count);
