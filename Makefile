@@ -20,6 +20,7 @@ sanitize: build-sanitize/build.ninja
 
 demo: all
 	build/chorus run examples/demo.ini
+	build/chorus report out/demo
 
 test-peers: all $(call environment,.env-peers)
 	.env-peers/bin/python -m pytest tests/peers

@@ -19,6 +19,7 @@ dependencies:
   - cmocka
   - python=3.12
   - h5py
+  - matplotlib-base
   - numpy
   - pandas
   - meson-python

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from gwchorus._arguments import Batch, PathLike, Points, Table, address, c_names, encode, index_of
-from gwchorus._library import call, library, names_of
+from gwchorus._library import BadInputError, call, library, names_of
 
 SCORED = ("total_mass", "mass_ratio", "chi_eff", "chi_p")
 
@@ -78,6 +78,18 @@ def read_result(path: PathLike) -> Result:
     return PlainResult(
         posterior, **{k: v for k, v in fields.items() if k in known and v is not None}
     )
+
+
+def read_columns(
+    samples: PathLike | Points, names: Sequence[str]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Those of the columns that are stored or can be derived, and the result's other fields."""
+    columns = {}
+    with _opened(samples) as handle:
+        for name in names:
+            with contextlib.suppress(BadInputError):
+                columns[name] = _column(handle, name)
+        return columns, json.loads(library.chorus_result_fields(handle))
 
 
 def scores(

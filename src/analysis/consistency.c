@@ -6,7 +6,7 @@
 
 #include "binary/remnant.h"
 
-enum { PAIRS = 1000000, PRIOR_DRAWS = 20000, CELLS = 257 };
+enum { PAIRS = MAX_DEVIATIONS, PRIOR_DRAWS = 20000, CELLS = 257 };
 
 /* The thresholds of section V.1, and the least SNR at which the LVK applies the test. */
 static const double FAILING_D2D = 0.88;
@@ -168,4 +168,13 @@ Consistency consistency_test(Remnants inspiral, Remnants ringdown, const Prior *
         result.verdict = INCONSISTENT;
     }
     return result;
+}
+
+void consistency_deviations(Remnants inspiral, Remnants ringdown, int count, double *mass,
+                            double *spin) {
+    g_autofree Pair *pairs = draw_pairs(inspiral, ringdown);
+    for (long i = 0; i < count; i++) {
+        mass[i] = pairs[i * PAIRS / count].mass;
+        spin[i] = pairs[i * PAIRS / count].spin;
+    }
 }

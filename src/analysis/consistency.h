@@ -27,3 +27,8 @@ typedef struct {
 /* With the prior that both parts were sampled under, the deviations are reweighted to a flat prior.
  * With NULL they are not. */
 Consistency consistency_test(Remnants inspiral, Remnants ringdown, const Prior *prior);
+
+/* Fills in that many samples of each deviation, not reweighted. */
+enum { MAX_DEVIATIONS = 1000000 };
+void consistency_deviations(Remnants inspiral, Remnants ringdown, int count, double *mass,
+                            double *spin);

@@ -1,7 +1,9 @@
 /* The commands `campaign`, `pp` and `collect`. */
-#include "cli/command.h"
+#include "cli/imrct.h"
+#include "cli/jobs.h"
 #include "cli/rows.h"
 #include "io/campaign/collection.h"
+#include "io/campaign/files.h"
 #include "io/campaign/names.h"
 #include "io/campaign/plan.h"
 #include "io/config/config.h"
@@ -13,8 +15,8 @@ static bool collect_folder(const char *outdir, ChorusError *error) {
         return false;
     }
     fflush(stdout);
-    g_autofree char *quoted = g_shell_quote(outdir);
-    fprintf(stderr, "%sFor the figures: chorus report %s\n", collection.notes->str, quoted);
+    fputs(collection.notes->str, stderr);
+    print_report_hint(outdir);
     if (collection.missing > 0) {
         return failure(
             error,
@@ -27,14 +29,38 @@ static bool collect_folder(const char *outdir, ChorusError *error) {
                          collection.unconverged, collection.rows, outdir);
 }
 
+static bool submit_rows(Submission *submission, Options options, const char *outdir,
+                        const GPtrArray *folders, ChorusError *error) {
+    bool done = submission_open(submission, outdir, error);
+    for (guint i = 0; done && i < folders->len; i++) {
+        g_autofree char *folder = g_canonicalize_filename(folders->pdata[i], NULL);
+        g_autofree char *log = g_build_filename(folder, LOG_FILE, NULL);
+        g_autofree char *line = program_line(
+            (const char *[]){"row", folder, "--threads", submission_threads(submission), NULL});
+        done = submission_add(submission, line, log, false, error);
+    }
+    g_autofree char *folder = g_canonicalize_filename(outdir, NULL);
+    g_autofree char *log = g_build_filename(folder, LOG_FILE, NULL);
+    g_autofree char *line = program_line((const char *[]){"collect", folder, NULL});
+    return done && submission_add(submission, line, log, true, error) &&
+           submit(submission, options, log, error);
+}
+
 static bool carry_out(const Arguments *arguments, const Job *job, const Table *points,
                       Purpose purpose, ChorusError *error) {
     fputs(job->notes->str, stderr);
+    g_autoptr(Submission) submission = NULL;
+    if (!begin_submission(arguments->options, job->config, &submission, error)) {
+        return false;
+    }
     g_autoptr(GPtrArray) waiting = campaign_plan(job, points, purpose, error);
     if (!waiting) {
         return false;
     }
     fprintf(stderr, "%u of %d rows are still to run.\n", waiting->len, table_row_count(points));
+    if (submission && waiting->len > 0) {
+        return submit_rows(submission, arguments->options, job->outdir, waiting, error);
+    }
     if (option_text(arguments->options, "plan-only", NULL)) {
         return true;
     }
@@ -47,7 +73,9 @@ static bool campaign(const Arguments *arguments, ChorusError *error) {
         points ? campaign_load(arguments->operands[0], arguments->keys, points, error) : NULL;
     Purpose purpose = {.cutoffs = option_text(arguments->options, "cutoff", NULL),
                        .likelihood_scale = 1};
-    return job && option_within(arguments->options, "snr", 1, 1000, &purpose.snr, error) &&
+    Cutoff cutoffs[MAX_CUTOFFS];
+    return job && (!purpose.cutoffs || read_cutoffs(purpose.cutoffs, cutoffs, error)) &&
+           option_within(arguments->options, "snr", 1, 1000, &purpose.snr, error) &&
            carry_out(arguments, job, points, purpose, error);
 }
 
@@ -85,8 +113,6 @@ static bool collect(const Arguments *arguments, ChorusError *error) {
     return collect_folder(arguments->operands[0], error);
 }
 
-#define PLAN_ONLY {"plan-only", NULL, "Write the rows' folders, and run nothing"}
-
 const Command CAMPAIGN_COMMAND = {
     .name = "campaign",
     .operands = "CONFIG POINTS",
@@ -97,7 +123,7 @@ const Command CAMPAIGN_COMMAND = {
         (const OptionHelp[]){
             {"snr", "SNR", "Move each binary to the distance that gives this network SNR"},
             {"cutoff", "LIST", "Add the consistency test at these cutoffs, as in `imrct`"},
-            PLAN_ONLY,
+            SCHEDULER_OPTIONS,
             {0}},
     .takes_keys = true,
     .run = campaign,
@@ -112,7 +138,7 @@ const Command PP_COMMAND = {
     .options = (const OptionHelp[]){{"count", "N", "The number of signals; 100 by default"},
                                     {"scale-likelihood", "FACTOR",
                                      "Multiply ln L by this, to see the test fail"},
-                                    PLAN_ONLY,
+                                    SCHEDULER_OPTIONS,
                                     {0}},
     .takes_keys = true,
     .run = pp,

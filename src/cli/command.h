@@ -52,3 +52,5 @@ extern const Command CAMPAIGN_COMMAND;
 extern const Command PP_COMMAND;
 extern const Command ROW_COMMAND;
 extern const Command COLLECT_COMMAND;
+extern const Command WHITEN_COMMAND;
+extern const Command REPORT_COMMAND;

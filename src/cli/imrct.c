@@ -29,8 +29,7 @@ static bool read_cutoff(const char *word, Cutoff *cutoff, ChorusError *error) {
     return true;
 }
 
-/* Returns their number, or zero after an error. */
-static int read_cutoffs(const char *list, Cutoff cutoffs[MAX_CUTOFFS], ChorusError *error) {
+int read_cutoffs(const char *list, Cutoff cutoffs[MAX_CUTOFFS], ChorusError *error) {
     g_auto(GStrv) words = option_words(list);
     const int count = (int)g_strv_length(words);
     if (count == 0 || count > MAX_CUTOFFS) {
@@ -141,6 +140,26 @@ static bool test_samples(const Arguments *arguments, GArray *rows, ChorusError *
     return done;
 }
 
+static bool print_deviations(Options options, ChorusError *error) {
+    int count = 0;
+    g_auto(Result) inspiral = {0};
+    g_auto(Result) ringdown = {0};
+    Remnants parts[SIGNAL_PARTS];
+    if (!option_whole(options, "deviations", 1, MAX_DEVIATIONS, &count, error) ||
+        !result_read(option_text(options, "inspiral", NULL), &inspiral, error) ||
+        !result_read(option_text(options, "ringdown", NULL), &ringdown, error) ||
+        !read_remnants(&inspiral, &parts[INSPIRAL], error) ||
+        !read_remnants(&ringdown, &parts[RINGDOWN], error)) {
+        return false;
+    }
+    g_autofree double *values = g_new(double, 2 * (size_t)count);
+    consistency_deviations(parts[INSPIRAL], parts[RINGDOWN], count, values, values + count);
+    g_autoptr(Table) table = table_create("the deviations", count);
+    table_set_numbers(table, "mass_deviation", values);
+    table_set_numbers(table, "spin_deviation", values + count);
+    return table_write(table, stdout, error);
+}
+
 static const char *verdict_text(const TestRow *row) {
     if (!row->converged || row->consistency.verdict == TOO_QUIET) {
         return "undecided";
@@ -231,6 +250,11 @@ static bool imrct(const Arguments *arguments, ChorusError *error) {
     if (arguments->count == 0 && list) {
         return bad_input(error, "--cutoff is no option without CONFIG");
     }
+    if (option_text(options, "deviations", NULL)) {
+        return halves && !option_text(options, "flat-prior", NULL)
+                   ? print_deviations(options, error)
+                   : bad_input(error, "--deviations takes --inspiral and --ringdown alone");
+    }
     if (points) {
         return print_cutoffs(points, error);
     }
@@ -257,6 +281,7 @@ const Command IMRCT_COMMAND = {
              "Reweight to a flat prior on the deviations; tables need --prior-file"},
             {"inspiral", "SAMPLES", "A finished analysis below the cutoff"},
             {"ringdown", "SAMPLES", "One above it"},
+            {"deviations", "N", "Only print this many samples of those two's deviations"},
             {"points", "POINTS", "Only print each binary's remnant and cutoffs"},
             {0}},
     .takes_keys = true,

@@ -14,6 +14,9 @@ typedef struct {
     double frequency_hz;
 } Cutoff;
 
+/* Returns their number, or zero after an error. */
+int read_cutoffs(const char *list, Cutoff cutoffs[MAX_CUTOFFS], ChorusError *error);
+
 /* A row of the output. */
 typedef struct {
     char model[128];

@@ -32,6 +32,8 @@ static const Command *const COMMANDS[] = {
     &PP_COMMAND,
     &ROW_COMMAND,
     &COLLECT_COMMAND,
+    &WHITEN_COMMAND,
+    &REPORT_COMMAND,
     NULL,
 };
 /* clang-format on */

@@ -1,4 +1,5 @@
-#include "cli/command.h"
+#include "cli/jobs.h"
+#include "cli/mismatch_jobs.h"
 #include "io/mismatch_table.h"
 
 static void set_label(Table *table, const char *column, const char *label) {
@@ -27,9 +28,13 @@ static bool print_rows(const MismatchTable *task, ChorusError *error) {
 static bool run(const Arguments *arguments, ChorusError *error) {
     g_autoptr(Table) points = table_read(arguments->operands[0], error);
     g_auto(MismatchTable) task = {0};
-    return points &&
-           mismatch_table_prepare(points, arguments->options, PROGRESS_ON_STDERR, &task, error) &&
-           mismatch_table_compute(&task, error) && print_rows(&task, error);
+    bool is_local = true;
+    if (!points || !runs_locally(arguments->options, &is_local, error) ||
+        !mismatch_table_prepare(points, arguments->options, PROGRESS_ON_STDERR, &task, error)) {
+        return false;
+    }
+    return is_local ? mismatch_table_compute(&task, error) && print_rows(&task, error)
+                    : submit_mismatches(points, arguments->options, error);
 }
 
 static const OptionHelp OPTIONS[] = {
@@ -45,6 +50,10 @@ static const OptionHelp OPTIONS[] = {
     {"start-frequency", "HZ", "Where the (2,2) mode starts; by default the minimum frequency"},
     {"resume", "FILE", "Keep finished rows in this file, and compute only those that it lacks"},
     {"threads", "N", "By default one for each core"},
+    SCHEDULER_OPTIONS,
+    {"outdir", "FOLDER", "For a scheduler's jobs, and the table that they make, mismatch.tsv"},
+    {"jobs", "N", "How many to share the rows among; 20 by default"},
+    {"resources", "CONFIG", "A file with the keys for them, such as request-memory or accounting"},
     {0},
 };
 

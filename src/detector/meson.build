@@ -3,5 +3,6 @@ sources += files(
   'network.c',
   'noise_curve.c',
   'series.c',
+  'whitening.c',
   'injection.c',
 )

@@ -187,15 +187,15 @@ char *table_as_text(const Table *table) {
     return text;
 }
 
-Table *table_of_row(const Table *table, int row) {
-    Table *copy = table_create(table->source, 1);
+Table *table_of_rows(const Table *table, int first, int count) {
+    Table *copy = table_create(table->source, count);
     copy->decimal_comma = table->decimal_comma;
     for (int i = 0; i < table_column_count(table); i++) {
         const Column *column = column_at(table, i);
         if (column->texts) {
-            table_set_texts(copy, column->name, &column->texts[row]);
+            table_set_texts(copy, column->name, &column->texts[first]);
         } else {
-            table_set_numbers(copy, column->name, &column->numbers[row]);
+            table_set_numbers(copy, column->name, &column->numbers[first]);
         }
     }
     return copy;

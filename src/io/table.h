@@ -15,8 +15,8 @@ Table *table_read(const char *path, ChorusError *error);
 /* A table with no columns yet. `source` names it in messages. */
 Table *table_create(const char *source, int row_count);
 
-/* A copy of one row. */
-Table *table_of_row(const Table *table, int row);
+/* A copy of some rows. */
+Table *table_of_rows(const Table *table, int first, int count);
 
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)

@@ -138,7 +138,7 @@ static char *row_seed(const Job *job, const char *key, const char *name) {
 
 static json_t *row_task(const Planner *planner, int row) {
     g_autoptr(GChecksum) checksum = g_checksum_copy(planner->shared);
-    g_autoptr(Table) cells = table_of_row(planner->points, row);
+    g_autoptr(Table) cells = table_of_rows(planner->points, row, 1);
     g_autofree char *text = table_as_text(cells);
     g_autofree char *seed = row_seed(planner->job, "sampling-seed", planner->names[row]);
     g_checksum_update(checksum, (const guchar *)text, -1);
@@ -216,7 +216,7 @@ static bool plan_row(const Planner *planner, int row, GPtrArray *waiting, Chorus
     }
     g_autofree char *old = g_build_filename(folder, OUTCOME_FILE, NULL);
     g_unlink(old);
-    g_autoptr(Table) cells = table_of_row(planner->points, row);
+    g_autoptr(Table) cells = table_of_rows(planner->points, row, 1);
     g_ptr_array_add(waiting, g_strdup(folder));
     return folder_write_table(folder, planner->purpose.snr > 0 ? UNSCALED_FILE : INJECTION_FILE,
                               cells, error) &&

@@ -10,7 +10,8 @@ enum { DEFAULTED = 0, COMMAND_LINE = -1 };
 
 typedef struct {
     Literal *value;
-    int line; /* or one of the above */
+    int line;    /* or one of the above */
+    char *typed; /* NULL for a default */
 } Setting;
 
 struct Config {
@@ -53,7 +54,8 @@ static bool set(Config *config, const char *name, const char *typed, int line, C
                     setting->line, line, config->source);
     }
     literal_free(setting->value);
-    *setting = (Setting){value, line};
+    g_free(setting->typed);
+    *setting = (Setting){value, line, g_strdup(typed)};
     return true;
 }
 
@@ -154,6 +156,7 @@ void config_free(Config *config) {
     }
     for (int i = 0; i < config->count; i++) {
         literal_free(config->settings[i].value);
+        g_free(config->settings[i].typed);
     }
     g_free(config->settings);
     g_free(config->source);
@@ -183,6 +186,11 @@ const char *config_text(const Config *config, const char *key) {
 
 bool config_is(const Config *config, const char *key, const char *choice) {
     return same_name(config_value(config, key)->text, choice);
+}
+
+const char *config_typed(const Config *config, const char *key) {
+    const char *typed = setting_of(config, key)->typed;
+    return typed ? typed : "None";
 }
 
 const Literal *config_entry(const Config *config, const char *key, const char *name) {

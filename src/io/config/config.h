@@ -18,6 +18,9 @@ double config_number(const Config *config, const char *key);    /* NaN when unse
 const char *config_text(const Config *config, const char *key); /* NULL when unset */
 bool config_is(const Config *config, const char *key, const char *choice);
 
+/* The value as it was typed, even of an ignored key. "None" if it was not. */
+const char *config_typed(const Config *config, const char *key);
+
 /* An entry of a dictionary. NULL when it is missing or None. */
 const Literal *config_entry(const Config *config, const char *key, const char *name);
 
