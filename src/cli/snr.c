@@ -31,6 +31,10 @@ static bool survey_load(const Arguments *arguments, Part last_needed, Survey *su
     if (!points_load(arguments, LOAD_NOISE, last_needed, points, error)) {
         return false;
     }
+    if (points->job->simulation) {
+        return bad_input(error, "the precession SNR needs a model whose spins can be turned, and a "
+                                "simulation's cannot: name another waveform-approximant");
+    }
     survey->network_snr = g_new(double, points->count);
     survey->precession_snr = g_new(double, points->count);
     survey->meters = g_new(SnrMeter, points->threads);

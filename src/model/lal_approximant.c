@@ -113,12 +113,7 @@ static bool call_lal(const Workspace *workspace, View view, Frequencies frequenc
 static bool observe(void *data, View view, Frequencies frequencies, Harmonics *harmonics) {
     const Workspace *workspace = data;
     const ModelSettings *settings = workspace->settings;
-    harmonics->count = 1;
-    harmonics->order[0] = 0;
-    harmonics_clear(harmonics, frequencies.count);
-    const Frequencies band =
-        frequencies_within(frequencies, settings->start_frequency_hz * settings->duration_s,
-                           settings->maximum_frequency_hz * settings->duration_s);
+    const Frequencies band = model_begin_single_harmonic(settings, frequencies, harmonics);
     const bool listed =
         workspace->entry.takes_any_frequencies &&
         band.count < SPARSE_SHARE * settings->maximum_frequency_hz * settings->duration_s;

@@ -95,3 +95,12 @@ bool model_takes_mode(const ModelSettings *settings, Mode mode) {
     }
     return settings->mode_count == 0;
 }
+
+Frequencies model_begin_single_harmonic(const ModelSettings *settings, Frequencies frequencies,
+                                        Harmonics *harmonics) {
+    harmonics->count = 1;
+    harmonics->order[0] = 0;
+    harmonics_clear(harmonics, frequencies.count);
+    return frequencies_within(frequencies, settings->start_frequency_hz * settings->duration_s,
+                              settings->maximum_frequency_hz * settings->duration_s);
+}

@@ -90,3 +90,7 @@ double model_argument(const ModelSettings *settings, const char *name, double ot
 
 /* Whether `mode-array` lists the mode, or is not set. */
 bool model_takes_mode(const ModelSettings *settings, Mode mode);
+
+/* Sets up one harmonic of zeros, and returns those of the frequencies that the model covers. */
+Frequencies model_begin_single_harmonic(const ModelSettings *settings, Frequencies frequencies,
+                                        Harmonics *harmonics);

@@ -129,6 +129,18 @@ def test_what_a_simulation_cannot_do_is_refused(file, check):
     assert "has (5,5), and simulation.h5 does not" in check(VIEW, *modes, status=2).stderr
 
 
+def test_a_simulation_has_no_precession_snr(chorus, file, simulation):
+    keys = ["--waveform-approximant", "NR_hdf5", "--numerical-relativity-file", file]
+    message = chorus.refusal("place", simulation, "-", *keys, stdin="total_mass\n90\n")
+    assert "name another waveform-approximant" in message
+
+
+def test_observers_on_and_near_the_axis_see_the_same(chorus, file):
+    inclinations = [0, 1e-9, 1e-6, np.pi - 1e-6, np.pi]
+    strain = polarisations(chorus, VIEW | {"iota": inclinations}, *COARSE)
+    assert mismatch(strain[[0, 1, 3]], strain[[2, 2, 4]]) < 1e-9
+
+
 def overwrite(dataset, index, value):
     dataset[index] = value
 

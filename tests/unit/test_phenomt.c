@@ -4,28 +4,20 @@
 #include <lal/LALConstants.h>
 #include <lal/LALSimIMR.h>
 #include <lal/LALSimInspiral.h>
-#include <lal/LALSimNoise.h>
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
 
-#include <cmocka.h>
-
-#include "base/random.h"
 #include "model/lal_settings.h"
 #include "model/phenomt/phenomt.h"
 #include "model/polarisations.h"
+#include "model_trials.h"
 
 static const Parameters PRECESSING = {
     60, 24, 0.8, 0.6, 1.3, 2.0, 1.0, 2.5, 1.1, 0.7, .luminosity_distance = 1};
 
 static ModelSettings settings_for(const char *name, double duration_s) {
-    ModelSettings settings = {.duration_s = duration_s,
-                              .start_frequency_hz = 20,
-                              .maximum_frequency_hz = 1024,
-                              .reference_frequency_hz = 20};
-    g_strlcpy(settings.name, name, sizeof settings.name);
+    ModelSettings settings = trial_settings(name);
+    settings.duration_s = duration_s;
+    settings.maximum_frequency_hz = 1024;
     return settings;
 }
 
@@ -34,8 +26,7 @@ static Polarisations blank_for(const ModelSettings *settings) {
 }
 
 static Polarisations ours(const ModelSettings *settings, const Parameters *parameters) {
-    ChorusError error;
-    Model *model = model_create(settings, &error);
+    Model *model = trial_model(settings);
     assert_true(model->kind == &PHENOM_TPHM || model->kind == &PHENOM_THM);
     Polarisations signal = blank_for(settings);
     assert_true(model_polarisations(model, parameters, &signal));
@@ -165,17 +156,15 @@ static void lal_tends_to_ours_as_its_step_shrinks(void **state) {
 static void mode_array_is_honoured(void **state) {
     (void)state;
     ModelSettings settings = settings_for("IMRPhenomTPHM", 4);
-    const Mode modes[] = {{3, -3}, {2, 2}, {3, 3}, {2, -2}};
-    settings.mode_count = G_N_ELEMENTS(modes);
-    memcpy(settings.modes, modes, sizeof modes);
+    add_mode_pair(&settings, 3, 3);
+    add_mode_pair(&settings, 2, 2);
     assert_matches_lal(settings, with_masses(PRECESSING, 150, 40), 32768);
 }
 
 static void other_settings_are_left_to_lal(void **state) {
     (void)state;
     ModelSettings settings = settings_for("IMRPhenomTPHM", 4);
-    settings.argument_count = 1;
-    settings.arguments[0] = (ModelArgument){"PhenomXPrecVersion", 300};
+    add_argument(&settings, "PhenomXPrecVersion", 300);
     assert_true(PHENOM_TPHM.serves(&settings));
     settings.mode_count = 1;
     settings.modes[0] = (Mode){2, 2};
@@ -219,8 +208,7 @@ static void the_whole_prior_works_and_leaves_no_trace(void **state) {
     (void)state;
     ModelSettings settings = settings_for("IMRPhenomTPHM", 4);
     settings.reference_frequency_hz = 10;
-    ChorusError error;
-    Model *model = model_create(&settings, &error);
+    Model *model = trial_model(&settings);
     Polarisations signal = blank_for(&settings);
     Random random = {1};
     for (int i = 0; i < 600; i++) {
@@ -239,11 +227,16 @@ static void the_whole_prior_works_and_leaves_no_trace(void **state) {
     model_free(model);
 }
 
+static void threads_change_nothing(void **state) {
+    (void)state;
+    const ModelSettings settings = trial_settings("IMRPhenomTPHM");
+    assert_independent_of_threads_and_history(&settings, 60);
+}
+
 static void the_waveform_is_continuous_in_the_masses(void **state) {
     (void)state;
     const ModelSettings settings = settings_for("IMRPhenomTPHM", 2);
-    ChorusError error;
-    Model *model = model_create(&settings, &error);
+    Model *model = trial_model(&settings);
     Random random = {2};
     for (int i = 0; i < 300; i++) {
         Parameters parameters = with_masses(PRECESSING, 30 + 40 * random_uniform(&random), 30);
@@ -263,8 +256,7 @@ static void a_bin_depends_on_neither_the_others_nor_the_band(void **state) {
     ModelSettings settings = settings_for("IMRPhenomTPHM", 4);
     Polarisations whole = ours(&settings, &PRECESSING);
     settings.maximum_frequency_hz = 80;
-    ChorusError error;
-    Model *model = model_create(&settings, &error);
+    Model *model = trial_model(&settings);
     const int bins[] = {79, 80, 171, 320, 321};
     Harmonics few = harmonics_create(5);
     assert_true(model_harmonics(model, &PRECESSING, (Frequencies){5, bins}, &few));
@@ -300,6 +292,7 @@ int main(void) {
         cmocka_unit_test(other_settings_are_left_to_lal),
         cmocka_unit_test(harmonics_follow_the_phase),
         cmocka_unit_test(the_whole_prior_works_and_leaves_no_trace),
+        cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(the_waveform_is_continuous_in_the_masses),
         cmocka_unit_test(a_bin_depends_on_neither_the_others_nor_the_band),
     };

@@ -36,6 +36,8 @@ enum { REFERENCE_TIME = 28, START_TIME = 29 };
 
 /* LAL moves a boundary between two of its formulas by one step. */
 static const double VANISHING_STEP_S = 1e-9;
+/* Half the angular frequency of any ringdown is above this. */
+static const double SLOWEST_FINAL_ORBIT = 0.14;
 static const double EIGHTH_ROOT_OF_FIVE = 1.2228445449938519;
 
 static bool fit_orbit(Ansatz *ansatz) {
@@ -46,9 +48,17 @@ static bool fit_orbit(Ansatz *ansatz) {
     return status == XLAL_SUCCESS && code == 0;
 }
 
-/* LAL brackets a time to one part in 1e4. At one binary in a hundred, chosen by rounding, its
- * answer is no better than that, which turns the waveform by 0.01 radians. One more step cures
- * that. */
+static bool fit_binary(Ansatz *ansatz, const Binary *binary, double start_frequency_hz,
+                       double reference_frequency_hz) {
+    IMRPhenomTSetWaveformVariables(&ansatz->binary, binary->mass_1_msun * LAL_MSUN_SI,
+                                   binary->mass_2_msun * LAL_MSUN_SI, binary->spin_1[2],
+                                   binary->spin_2[2], 1, VANISHING_STEP_S, start_frequency_hz,
+                                   reference_frequency_hz, 0, NULL);
+    return fit_orbit(ansatz);
+}
+
+/* LAL brackets a time to one part in 1e4. At a few binaries in a hundred, chosen by rounding, its
+ * answer is no better than that, which turns the whole waveform. One more step cures that. */
 static double refine_time(const Ansatz *ansatz, double time, double frequency) {
     const FrequencyGoal goal = {frequency, &ansatz->binary, &ansatz->orbit};
     const double reach = 2e-4 * fabs(time);
@@ -64,14 +74,17 @@ bool ansatz_set_orbit(Ansatz *ansatz, const Binary *binary, double start_frequen
     ansatz->eta = (1 - asymmetry * asymmetry) / 4;
     ansatz->is_symmetric =
         fabs(asymmetry) < 1e-10 && fabs(binary->spin_1[2] - binary->spin_2[2]) < 1e-10;
-    IMRPhenomTSetWaveformVariables(&ansatz->binary, binary->mass_1_msun * LAL_MSUN_SI,
-                                   binary->mass_2_msun * LAL_MSUN_SI, binary->spin_1[2],
-                                   binary->spin_2[2], 1, VANISHING_STEP_S, start_frequency_hz,
-                                   reference_frequency_hz, 0, NULL);
-    if (!fit_orbit(ansatz)) {
+    const double total_mass_s = total_mass * LAL_MTSUN_SI;
+    /* LAL leaks memory when it cannot find a frequency, so a doubtful one is checked first. */
+    const double reference = M_PI * reference_frequency_hz * total_mass_s;
+    if (reference > SLOWEST_FINAL_ORBIT &&
+        !(fit_binary(ansatz, binary, start_frequency_hz, start_frequency_hz) &&
+          reference < ansatz_orbital_frequency(ansatz, PHENOMT_END_TIME))) {
         return false;
     }
-    const double total_mass_s = total_mass * LAL_MTSUN_SI;
+    if (!fit_binary(ansatz, binary, start_frequency_hz, reference_frequency_hz)) {
+        return false;
+    }
     ansatz->start_time =
         refine_time(ansatz, ansatz->orbit.words[START_TIME], start_frequency_hz * total_mass_s);
     ansatz->reference_time = refine_time(ansatz, ansatz->orbit.words[REFERENCE_TIME],

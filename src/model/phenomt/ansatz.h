@@ -12,6 +12,9 @@ enum { PHENOMT_MODE_COUNT = 5 };
 /* The amplitudes, and the higher modes' phases, change formula here. */
 static const double PHENOMT_MERGER_START = -150;
 
+/* LAL's series end here. */
+static const double PHENOMT_END_TIME = 500;
+
 /* Room for one of LAL's private structs, with more than as much again to spare. */
 typedef struct {
     double words[128];

@@ -5,9 +5,6 @@
 #include "model/phenomt/ansatz.h"
 #include "model/time_domain/time_domain.h"
 
-/* LAL's series end here, in units of the total mass. */
-static const double PHENOMT_END_TIME = 500;
-
 typedef struct {
     int mode_count;
     const Mode *modes;

@@ -192,7 +192,7 @@ const ModelKind PHENOM_TPHM = {.serves = serves_precessing,
                                .solve = solve,
                                .observe = observe,
                                .separates_phase = true,
-                               .cost = 0.3};
+                               .cost = 0.2};
 
 const ModelKind PHENOM_THM = {.serves = serves_aligned,
                               .create = create,
@@ -201,4 +201,4 @@ const ModelKind PHENOM_THM = {.serves = serves_aligned,
                               .observe = observe,
                               .separates_phase = true,
                               .aligned_spins_only = true,
-                              .cost = 0.25};
+                              .cost = 0.15};

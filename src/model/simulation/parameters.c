@@ -42,8 +42,8 @@ static Parameters seen_from(const Binary *binary, View view, double reference_fr
 
 static double complex spin_in_plane(const Binary *binary) {
     const double q = binary->mass_2_msun / binary->mass_1_msun;
-    return CMPLX(binary->spin_1[0], binary->spin_1[1]) +
-           q * q * CMPLX(binary->spin_2[0], binary->spin_2[1]);
+    return binary->spin_1[0] + I * binary->spin_1[1] +
+           q * q * (binary->spin_2[0] + I * binary->spin_2[1]);
 }
 
 /* With the spins fixed in the source frame, theta_jn and phi_jl fix the phase as well as iota. */

@@ -21,8 +21,9 @@ typedef struct {
 
     double total_mass_msun, step_s;
     OrbitState state;
-    int count;     /* of samples in the signal */
-    double *times; /* in units of the total mass */
+    double spin_offset; /* the larger distance of a given spin from the simulation's */
+    int count;          /* of samples in the signal */
+    double *times;      /* in units of the total mass */
     double complex *kept;
     REAL8FFTPlan *plan;
     int segment_count; /* of samples in the segment, for which the plan is */
@@ -63,20 +64,25 @@ static void release(void *data) {
     g_free(workspace);
 }
 
-/* The direction of the spins within the plane is not compared: bilby's angles lose it for an
- * observer on the axis. */
+/* But for the direction within the plane. */
 static bool spins_agree(const double *given, const double *simulated) {
     return fabs(given[2] - simulated[2]) <= SPIN_TOLERANCE &&
            fabs(hypot(given[0], given[1]) - hypot(simulated[0], simulated[1])) <= SPIN_TOLERANCE;
 }
 
-static bool is_simulated(const ModelSettings *settings, const Binary *binary) {
+static double distance_between(const double *given, const double *simulated) {
+    return vector3_length(vector3_mix(1, vector3_load(given), -1, vector3_load(simulated)));
+}
+
+static bool is_simulated(const ModelSettings *settings, const Binary *binary, double *spin_offset) {
     const double total_mass_msun = binary->mass_1_msun + binary->mass_2_msun;
     ChorusError ignored;
     if (!binary_is_physical(binary) || !simulation_reaches(settings, total_mass_msun, &ignored)) {
         return false;
     }
     const Binary simulated = simulation_binary(settings, total_mass_msun);
+    *spin_offset = fmax(distance_between(binary->spin_1, simulated.spin_1),
+                        distance_between(binary->spin_2, simulated.spin_2));
     const double ratio = binary->mass_2_msun / binary->mass_1_msun;
     return fabs(ratio / simulation_mass_ratio(settings->simulation) - 1) <= MASS_RATIO_TOLERANCE &&
            spins_agree(binary->spin_1, simulated.spin_1) &&
@@ -114,7 +120,7 @@ static void keep_modes(Workspace *workspace) {
 static bool solve(void *data, const Binary *binary) {
     Workspace *workspace = data;
     const ModelSettings *settings = workspace->settings;
-    if (!is_simulated(settings, binary)) {
+    if (!is_simulated(settings, binary, &workspace->spin_offset)) {
         return false;
     }
     const double total_mass_msun = binary->mass_1_msun + binary->mass_2_msun;
@@ -171,13 +177,15 @@ static double complex *project_modes(const Workspace *workspace, View view) {
     const size_t count = workspace->count;
     const Sight sight = line_of_sight(&workspace->state, view);
     double complex *strain = g_new0(double complex, count);
-    g_autofree double complex *fresh = workspace->kept ? NULL : g_new(double complex, count);
+    g_autofree double complex *fresh = g_new(double complex, count);
     for (int i = 0; i < workspace->mode_count; i++) {
         const Mode mode = workspace->modes[i]->mode;
-        if (fresh) {
+        const double complex *samples = fresh;
+        if (workspace->kept) {
+            samples = workspace->kept + i * count;
+        } else {
             sample_mode(workspace, workspace->modes[i], fresh);
         }
-        const double complex *samples = fresh ? fresh : workspace->kept + i * count;
         const double complex weight = sight.turn * XLALSpinWeightedSphericalHarmonic(
                                                        sight.theta, sight.phi, -2, mode.l, mode.m);
         for (size_t k = 0; k < count; k++) {
@@ -210,12 +218,13 @@ static double complex *transform(const Workspace *workspace, const double comple
 static bool observe(void *data, View view, Frequencies frequencies, Harmonics *harmonics) {
     const Workspace *workspace = data;
     const ModelSettings *settings = workspace->settings;
-    harmonics->count = 1;
-    harmonics->order[0] = 0;
-    harmonics_clear(harmonics, frequencies.count);
-    const Frequencies band = frequencies_within(
-        frequencies, settings->start_frequency_hz * settings->duration_s,
-        fmin(settings->maximum_frequency_hz * settings->duration_s, workspace->segment_count / 2.));
+    /* For an observer on the axis, bilby's angles lose the spins' direction within the plane. */
+    if (workspace->spin_offset * fabs(sin(view.iota)) > SPIN_TOLERANCE) {
+        return false;
+    }
+    const Frequencies band =
+        frequencies_within(model_begin_single_harmonic(settings, frequencies, harmonics), 0,
+                           workspace->segment_count / 2.);
     const long first = band.bins - frequencies.bins;
 
     const double total_mass_msun = workspace->total_mass_msun;

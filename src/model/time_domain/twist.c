@@ -31,6 +31,11 @@ int group_modes(int mode_count, const Mode *modes, ModeFamily *families) {
     return count;
 }
 
+/* CMPLXF, which some versions of glibc hide from Clang. */
+static inline float complex complex_of(float real, float imag) {
+    return __builtin_complex(real, imag);
+}
+
 /* a^(m+2) b^(m-2) */
 static inline float complex spinor_power(float complex a, float complex b, int m) {
     const float complex both = a * b;
@@ -44,22 +49,22 @@ static inline float complex spinor_power(float complex a, float complex b, int m
 static inline void twist_samples(int m, ModeFamily family, const Stretch *stretch, View view,
                                  const float *weights, float *plus, float *cross) {
     const Quaternion observer = quaternion_from_euler(M_PI_2 - view.phi_ref, view.iota, 0);
-    const float complex observer_a = CMPLXF(observer.w, observer.z);
-    const float complex observer_b = CMPLXF(observer.y, -observer.x);
+    const float complex observer_a = complex_of(observer.w, observer.z);
+    const float complex observer_b = complex_of(observer.y, -observer.x);
     const float *real[2] = {stretch->real[family.mode[0]], stretch->real[family.mode[1]]};
     const float *imag[2] = {stretch->imag[family.mode[0]], stretch->imag[family.mode[1]]};
     const Stretch frame = *stretch;
 #pragma omp simd
     for (long k = 0; k < frame.count; k++) {
-        const float complex frame_a = CMPLXF(frame.w[k], frame.z[k]);
-        const float complex frame_b = CMPLXF(frame.y[k], -frame.x[k]);
+        const float complex frame_a = complex_of(frame.w[k], frame.z[k]);
+        const float complex frame_b = complex_of(frame.y[k], -frame.x[k]);
         const float complex a = conjf(frame_a) * observer_a + frame_b * conjf(observer_b);
         const float complex b = conjf(frame_a) * observer_b - frame_b * conjf(observer_a);
         const float cos_theta = 2 * (crealf(a) * crealf(a) + cimagf(a) * cimagf(a)) - 1;
 
         const float half = weights[k] / 2;
-        const float complex first = CMPLXF(half * real[0][k], -half * imag[0][k]);
-        const float complex second = CMPLXF(half * real[1][k], -half * imag[1][k]);
+        const float complex first = complex_of(half * real[0][k], -half * imag[0][k]);
+        const float complex second = complex_of(half * real[1][k], -half * imag[1][k]);
         const float complex even = family.constant[0] * first + family.constant[1] * second;
         const float complex odd = cos_theta * (family.slope[0] * first + family.slope[1] * second);
 
