@@ -37,9 +37,7 @@ static bool check_argument(const ModelArgument *argument, ChorusError *error) {
                bad_input(error, "SEOBNRv5PHM needs an lmax from 2 to %d, not %g", HIGHEST_L,
                          argument->value);
     }
-    /* Several models may share one dictionary. */
     return g_strv_contains(WITHOUT_EFFECT, argument->name) ||
-           g_str_has_prefix(argument->name, "Phenom") ||
            bad_input(error, "SEOBNRv5PHM does not support the argument %s", argument->name);
 }
 

@@ -2,8 +2,8 @@
 
 #include <glib.h>
 
-/* pyseobnr's, absolute and relative. They fix where its steps fall, which is part of the model:
- * see plunge.c. */
+/* pyseobnr's: absolute, and relative both to each variable and to its change in a step. It fixes
+ * where the steps fall, which is part of the model: see plunge.c. */
 static const double PLUNGE_TOLERANCE = 1e-8;
 
 enum { PHASE_SPACE = 4, BISECTIONS = 32 };
@@ -15,7 +15,7 @@ void eob_orbit_create(Orbit *orbit) {
     orbit->radial = spline_create(2, MAX_ORBIT_NODES);
     orbit->scratch = g_new(double, (size_t)ORBIT_SCRATCH_COLUMNS *MAX_ORBIT_NODES);
     orbit->stepper = gsl_odeiv2_step_alloc(gsl_odeiv2_step_rkf45, PHASE_SPACE);
-    orbit->control = gsl_odeiv2_control_y_new(PLUNGE_TOLERANCE, PLUNGE_TOLERANCE);
+    orbit->control = gsl_odeiv2_control_standard_new(PLUNGE_TOLERANCE, PLUNGE_TOLERANCE, 1, 1);
     orbit->evolution = gsl_odeiv2_evolve_alloc(PHASE_SPACE);
 }
 
