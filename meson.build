@@ -48,6 +48,8 @@ subdir('src/cli')
 executable('chorus', program_sources, dependencies: internals, link_args: program_search,
   install: true)
 executable('bench_models', 'bench/models.c', dependencies: internals, build_by_default: false)
+executable('bench_seobnr_calls', 'bench/seobnr_calls.c', dependencies: internals,
+  build_by_default: false)
 
 install_headers('include/chorus.h')
 import('pkgconfig').generate(name: 'chorus', libraries: ['-L${libdir}', '-lchorus'],

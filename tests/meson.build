@@ -12,6 +12,8 @@ foreach name : [
   'phenomx',
   'phenomt',
   'time_domain',
+  'seobnr',
+  'seobnr_stages',
   'spin_precession',
   'sampler',
   'spline',

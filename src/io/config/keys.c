@@ -14,6 +14,7 @@ static const char ALL_ORDERS[] = "Models keep their own post-Newtonian orders";
 static const char START_LOWER[] = "To start a model lower, give it a `minimum_frequency`";
 static const char NO_PYTHON[] = "It configures Python code, which chorus does not run";
 static const char NAME_MODELS[] = "Set `waveform-approximant`";
+static const char ONLY_RELATIVITY[] = "Deviations from general relativity are not modelled";
 static const char PART_ONLY[] = "It makes LAL return only a part of the waveform";
 static const char DATA_SERVERS[] = "chorus asks no server for frames or data quality";
 static const char SUBMITTING[] = "It is read only for jobs that `--scheduler` submits";
@@ -294,6 +295,18 @@ const Key WAVEFORM_KEYS[] = {
     {"use_best_match", HONOURED, FLAG_VALUE, "False", "bilby_nr's: `model-prior-power = inf`",
      NULL},
     ARGUMENT("lmax_nyquist", "SEOBNRv5"),
+    ARGUMENT("lmax", "SEOBNRv5"),
+    ARGUMENT("enable_antisymmetric_modes", "SEOBNRv5"),
+    ARGUMENT("antisymmetric_modes_hm", "SEOBNRv5"),
+    ARGUMENT("postadiabatic", "SEOBNRv5"),
+    ARGUMENT("polarizations_from_coprec", "SEOBNRv5"),
+    ARGUMENT("omega_prec_deviation", "SEOBNRv5"),
+    ARGUMENT("dTpeak", "SEOBNRv5"),
+    ARGUMENT("da6", "SEOBNRv5"),
+    ARGUMENT("ddSO", "SEOBNRv5"),
+    ARGUMENT("deltaT_sampling", "SEOBNRv5"),
+    ARGUMENT("convention_coprecessing_phase22_set_to_0_at_reference_frequency", "SEOBNRv5"),
+    ARGUMENT("convention_t0_set_to_0_at_coprecessing_amplitude22_peak", "SEOBNRv5"),
     ARGUMENT("PhenomXPrecVersion", "IMRPhenomX IMRPhenomTP"),
     ARGUMENT("PhenomXPFinalSpinMod", "IMRPhenomX IMRPhenomTP"),
     ARGUMENT("PhenomTHMInspiralVersion", "IMRPhenomT"),
@@ -345,6 +358,12 @@ const Key WAVEFORM_KEYS[] = {
     REFUSE("PhenomXOnlyReturnPhase", "0", PART_ONLY),
     REFUSE("PhenomXPHMPrecModes", "0", PART_ONLY),
     REFUSE("PhenomXPHMModesL0Frame", "0", PART_ONLY),
+    REFUSE("postadiabatic_type", "analytic", "Only pyseobnr's default is supported"),
+    REFUSE("antisymmetric_modes", "None", "SEOBNRv5PHM is the symmetric model of its papers"),
+    REFUSE("dA_dict", "None", ONLY_RELATIVITY),
+    REFUSE("dw_dict", "None", ONLY_RELATIVITY),
+    REFUSE("domega_dict", "None", ONLY_RELATIVITY),
+    REFUSE("dtau_dict", "None", ONLY_RELATIVITY),
     IGNORE("catch_waveform_errors", ALWAYS_CAUGHT),
     IGNORE("pn_tidal_order", NO_TIDES),
     {0},

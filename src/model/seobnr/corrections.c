@@ -4,9 +4,10 @@
 #include "base/vector3.h"
 #include "model/seobnr/modes.h"
 
-/* Derivatives are central differences over three samples. */
+/* Derivatives are central differences over three samples, about a step of the plunge apart. Closer
+ * ones would magnify the kink that the held spins leave where the steps change size. */
 enum { STENCIL = 3 };
-static const double STENCIL_STEP = 0.02;
+static const double STENCIL_STEP = 0.4;
 
 /* Within this of equal masses and spins, the odd modes are too small to correct. */
 static const double SYMMETRY_TOLERANCE = 1e-4;

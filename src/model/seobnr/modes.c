@@ -30,7 +30,7 @@ void eob_modes_create(InspiralModes *modes, const Orbit *orbit) {
     modes->orbit = orbit;
     modes->points = columns_create(ORBIT_COLUMNS);
     modes->amplitudes = columns_create(AMPLITUDE_COLUMNS);
-    /* The Taylor series of ln Gamma about l + 1 (DLMF 5.7.3 and 25.11.12). The orbit's frequency
+    /* The Taylor series of ln Gamma about l + 1. The orbit's frequency
      * keeps y within half its radius of convergence. */
     for (int mode = 0; mode < EOB_MODES; mode++) {
         const int centre = EOB_MODE[mode].l + 1;

@@ -6,7 +6,7 @@
 #include "model/seobnr/merger_fits.h"
 #include "model/seobnr/orbit.h"
 
-/* The non-quasi-circular correction (Pompili, section II): the factor
+/* The non-quasi-circular correction (Pompili, section III): the factor
  * (1 + (p_r / r Omega)^2 (a_0 + a_1 / r + a_2 / r^3/2)) exp(i p_r / r Omega (b_0 + b_1 p_r^2)). */
 typedef struct {
     double a[3], b[2];

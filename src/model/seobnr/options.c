@@ -8,7 +8,6 @@ enum { DEFAULT_MAX_L = 4, HIGHEST_L = 5 };
 /* pyseobnr's options that are reproduced at one value only. */
 static const ModelArgument FIXED[] = {
     {"postadiabatic", 1},
-    {"condition", 1},
     {"enable_antisymmetric_modes", 0},
     {"antisymmetric_modes_hm", 0},
     {"dTpeak", 0},
