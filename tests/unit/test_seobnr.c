@@ -89,7 +89,7 @@ static Binary random_binary(Random *random, double highest_mass_ratio, double la
 static Binary with_spins_turned(Binary binary, double angle) {
     double *const spins[2] = {binary.spin_1, binary.spin_2};
     for (int body = 0; body < 2; body++) {
-        const double complex turned = CMPLX(spins[body][0], spins[body][1]) * cexp(I * angle);
+        const double complex turned = (spins[body][0] + I * spins[body][1]) * cexp(I * angle);
         spins[body][0] = creal(turned);
         spins[body][1] = cimag(turned);
     }

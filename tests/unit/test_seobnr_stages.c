@@ -92,7 +92,7 @@ static void spins_precess_alike(void **state) {
         const Quaternion frame = eob_frame_at(precession, wanted.at[0], &total);
         const Quaternion normal = quaternion_product(
             quaternion_product(frame, (Quaternion){.z = 1}), quaternion_inverse(frame));
-        ASSERT_CLOSE(CMPLX(normal.x, normal.y), CMPLX(wanted.at[6], wanted.at[7]), 1e-4);
+        ASSERT_CLOSE(normal.x + I * normal.y, wanted.at[6] + I * wanted.at[7], 1e-4);
     }
 }
 
@@ -164,7 +164,7 @@ static void remnant_agrees(void **state) {
         const List ringing = expected(binary, "quasinormal");
         for (int mode = 0; mode < EOB_MODES; mode++) {
             ASSERT_CLOSE(eob_quasinormal(&binary->waveform->spectrum, remnant, mode),
-                         CMPLX(ringing.at[2 * mode], ringing.at[2 * mode + 1]), 3e-5);
+                         ringing.at[2 * mode] + I * ringing.at[2 * mode + 1], 3e-5);
         }
     }
 }
@@ -210,8 +210,8 @@ static void compare_modes(const Case *binary, const char *stage, double share) {
                            (Quaternion){*frame[0], *frame[1], *frame[2], *frame[3]});
     ASSERT_CLOSE(vector3_length((Vector3){turn.x, turn.y, turn.z}), 0, 5e-4);
     for (int mode = 0; mode < EOB_MODES; mode++) {
-        const double complex value = CMPLX(wanted.at[5 + 2 * mode], wanted.at[6 + 2 * mode]);
-        ASSERT_CLOSE(CMPLX(*modes[mode][0], *modes[mode][1]), value, share * cabs(value));
+        const double complex value = wanted.at[5 + 2 * mode] + I * wanted.at[6 + 2 * mode];
+        ASSERT_CLOSE(*modes[mode][0] + I * *modes[mode][1], value, share * cabs(value));
     }
 }
 

@@ -37,10 +37,10 @@ static Stencil stencil_of(const InspiralModes *modes, int mode) {
     double imag[STENCIL];
     eob_envelope(modes, mode, real, imag);
     const double *orbital = column_of(modes->points, ORBIT_PHASE);
-    Stencil stencil = {.centre = CMPLX(real[1], imag[1])};
+    Stencil stencil = {.centre = real[1] + I * imag[1]};
     for (int i = 0; i < STENCIL; i++) {
         stencil.modulus[i] = sqrt(real[i] * real[i] + imag[i] * imag[i]);
-        stencil.phase[i] = carg(CMPLX(real[i], imag[i]) * conj(stencil.centre)) -
+        stencil.phase[i] = carg((real[i] + I * imag[i]) * conj(stencil.centre)) -
                            EOB_MODE[mode].m * (orbital[i] - orbital[1]);
     }
     return stencil;
@@ -52,13 +52,14 @@ static Stencil stencil_of(const InspiralModes *modes, int mode) {
 static void calibrate(InspiralModes *modes, const Attachment *attachment, int mode) {
     const Masses masses = modes->orbit->hamiltonian.masses;
     const FitVariables at = fit_variables(masses, attachment->chi);
-    const double smallness = mode == MODE_21   ? 300
-                             : mode == MODE_55 ? 2000
-                                               : 200 * masses.nu * (1 - 0.8 * attachment->chi_a);
-    const double floor = eob_merger_values(at, MODE_22).amplitude / smallness;
+    const double smallness[EOB_MODES] = {[MODE_21] = 300,
+                                         [MODE_43] =
+                                             200 * masses.nu * (1 - 0.8 * attachment->chi_a),
+                                         [MODE_55] = 2000};
+    const double least = eob_merger_values(at, MODE_22).amplitude / smallness[mode];
     double target = eob_merger_values(at, mode).amplitude;
     if (target != 0) {
-        target = (target <= -UNSIGNED_AMPLITUDE ? -1 : 1) * fmax(fabs(target), floor);
+        target = (target <= -UNSIGNED_AMPLITUDE ? -1 : 1) * fmax(fabs(target), least);
     }
 
     const double time = attachment->time - attachment_advance(mode);
@@ -153,5 +154,5 @@ ModeState eob_mode_state(InspiralModes *modes, const Attachment *attachment, int
         EOB_MODE[mode].m % 2 ? eob_merger_values(at, mode).frequency : derivatives(stencil.phase).y;
     const double orbital = column_of(modes->points, ORBIT_PHASE)[1] - phase_origin;
     return (ModeState){stencil.centre * cexp(-I * EOB_MODE[mode].m * orbital),
-                       CMPLX(derivatives(stencil.modulus).y / stencil.modulus[1], frequency)};
+                       derivatives(stencil.modulus).y / stencil.modulus[1] + I * frequency};
 }

@@ -11,7 +11,7 @@
 #include "model/seobnr/polynomial.h"
 
 enum { PLAIN_COUNT = G_N_ELEMENTS(PLAIN_TERMS), SPIN_COUNT = G_N_ELEMENTS(SPIN_TERMS) };
-_Static_assert(MAX(PLAIN_COUNT, SPIN_COUNT) <= (int)MAX_MULTIPOLE_TERMS,
+_Static_assert(MAX(G_N_ELEMENTS(PLAIN_TERMS), G_N_ELEMENTS(SPIN_TERMS)) <= MAX_MULTIPOLE_TERMS,
                "a table has outgrown its room");
 
 /* The order of the term of f that is calibrated at the merger. */

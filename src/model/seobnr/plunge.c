@@ -2,7 +2,7 @@
  *
  * pyseobnr holds the spins fixed during each step, and ends on the first step past one of several
  * conditions. So its waveform depends on where its steps fall, by more than its tolerance. To be
- * the same model, this file takes the same steps: GSL's Runge-Kutta-Fehlberg pair and controller.
+ * the same model, this file steps by the same rule: GSL's Runge-Kutta-Fehlberg pair and controller.
  */
 #include <gsl/gsl_errno.h>
 
@@ -169,7 +169,8 @@ static void set_window(Orbit *orbit, Progress progress) {
             fmax(stop - WINDOW_LENGTH, nearest_step_time(orbit, fmax(stop - WINDOW_LENGTH, start)));
     }
     /* The window stops short of `stop`, and also where the frequency first falls. */
-    const int count = (int)fmin(ceil((stop - start) / WINDOW_STEP - 1e-6), MAX_ORBIT_NODES);
+    const double steps = ceil((stop - start) / WINDOW_STEP - 1e-6);
+    const int count = (int)fmin(fmax(steps, 1), MAX_ORBIT_NODES);
     const double *frequency = sample_evenly(orbit, ORBIT_FREQUENCY, 0, start, WINDOW_STEP, count);
     int last = 0;
     while (last < count - 1 && frequency[last + 1] >= frequency[last]) {

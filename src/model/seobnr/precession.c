@@ -5,7 +5,7 @@
 #include "model/seobnr/precession.h"
 
 /* A spin is held as a_i = X_i chi_i, so that one tolerance weighs each as the orbit does. */
-enum { VELOCITY, SPIN_1, SPIN_2 = SPIN_1 + 3, QUATERNION = SPIN_2 + 3, DIMENSION = QUATERNION + 4 };
+enum { VELOCITY = 0, SPIN_1 = 1, SPIN_2 = 4, QUATERNION = 7, DIMENSION = 11 };
 
 enum { MAX_NODES = 12008 };
 

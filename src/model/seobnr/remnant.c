@@ -105,7 +105,7 @@ Spline eob_spectrum_create(void) {
 
 double complex eob_quasinormal(const Spline *spectrum, Remnant remnant, int mode) {
     const double angle = asin(remnant.spin);
-    return CMPLX(spline_at(spectrum, 2 * mode, 0, angle),
-                 spline_at(spectrum, 2 * mode + 1, 0, angle)) /
+    return (spline_at(spectrum, 2 * mode, 0, angle) +
+            I * spline_at(spectrum, 2 * mode + 1, 0, angle)) /
            remnant.mass;
 }

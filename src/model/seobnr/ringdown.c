@@ -27,7 +27,7 @@ static double power_law(const double p[4], double spin) {
 }
 
 static double complex conjugate_overlap(const OverlapFit *fit, double spin) {
-    return CMPLX(power_law(fit->real, spin), -power_law(fit->imag, spin));
+    return power_law(fit->real, spin) - I * power_law(fit->imag, spin);
 }
 
 RingingFrame eob_ringing_frame(const Precession *precession, const Attachment *attachment,
@@ -81,7 +81,7 @@ RingingMode eob_ringing_mode(int mode, const ModeState *states, FitVariables at,
     /* pyseobnr's rate of change of the share lacks a division by |lower| in its real part. */
     const double complex share = leak.value / whole.value;
     const double complex gap = leak.log_slope - whole.log_slope;
-    const double complex share_slope = share * CMPLX(cabs(lower) * creal(gap), cimag(gap));
+    const double complex share_slope = share * (cabs(lower) * creal(gap) + I * cimag(gap));
     const ModeState rest = {whole.value - leak.value, whole.log_slope - share_slope / (1 - share)};
     return (RingingMode){
         2,

@@ -26,7 +26,7 @@ void eob_waveform_free(Waveform *waveform);
 bool eob_waveform_solve(Waveform *waveform, const Source *source);
 
 /* The columns of `slow`. Each mode has a real and an imaginary one. */
-enum { SLOW_PHASE, SLOW_FRAME, SLOW_ENVELOPES = SLOW_FRAME + 4 };
+enum { SLOW_PHASE = 0, SLOW_FRAME = 1, SLOW_ENVELOPES = 5 };
 
 /* Fills a stretch whose times count from `time_origin`. It is in sampling.c. */
 void eob_waveform_sample(const Waveform *waveform, double time_origin, const Stretch *stretch);
