@@ -148,9 +148,7 @@ static bool read_model_prior(Options options, Inputs *inputs, ChorusError *error
     if (!option_within(options, "model-prior-power", 0, INFINITY, &power, error)) {
         return false;
     }
-    const char *source = option_text(options, "model-prior", "published");
-    FitSet *fits =
-        same_name(source, "published") ? fit_set_published(error) : fit_file_read(source, error);
+    FitSet *fits = fit_file_read(option_text(options, "model-prior", "published"), error);
     inputs->prior =
         fits ? model_prior_fitted(fits, inputs->models, inputs->count, power, error) : NULL;
     return inputs->prior;

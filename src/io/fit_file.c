@@ -2,9 +2,13 @@
 
 #include <glib.h>
 
+#include "io/literal.h"
 #include "io/text.h"
 
 FitSet *fit_file_read(const char *path, ChorusError *error) {
+    if (same_name(path, "published")) {
+        return fit_set_published(error);
+    }
     g_autofree char *text = text_read(path, MAX_SETTINGS_MIB, error);
     FitSet *set = text ? fit_set_from_json(text, error) : NULL;
     if (text && !set) {

@@ -3,6 +3,7 @@
 
 #include "accuracy/fit_set.h"
 
+/* `published` stands for the fits that are compiled in. */
 FitSet *fit_file_read(const char *path, ChorusError *error);
 
 /* Atomically. */

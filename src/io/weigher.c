@@ -46,8 +46,7 @@ static ModelPrior *load_prior(Options options, Weigher *weigher, ChorusError *er
     }
     const char *source = option_text(options, "model-prior", "published");
     const bool uniform = same_name(source, "uniform");
-    FitSet *fits = uniform || same_name(source, "published") ? fit_set_published(error)
-                                                             : fit_file_read(source, error);
+    FitSet *fits = fit_file_read(uniform ? "published" : source, error);
     if (!fits ||
         !choose_models(option_text(options, "waveform-approximant", NULL), fits, weigher, error)) {
         fit_set_free(fits);
