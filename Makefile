@@ -16,7 +16,9 @@ test: build/build.ninja
 	$(WITH_ENV) python tests/run.py build
 
 sanitize: build-sanitize/build.ninja
-	$(WITH_ENV) UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 python tests/run.py build-sanitize
+	$(WITH_ENV) UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \
+	    LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0 \
+	    python tests/run.py build-sanitize
 
 demo: all
 	build/chorus run examples/demo.ini
