@@ -6,10 +6,6 @@
 
 #include "base/suggest.h"
 #include "cli/command.h"
-extern const Command RUN_COMMAND;
-extern const Command COMBINE_COMMAND;
-extern const Command COMPARE_COMMAND;
-extern const Command SCORE_COMMAND;
 
 /* clang-format off */
 static const Command *const COMMANDS[] = {
