@@ -29,10 +29,14 @@ static void read_decimal_commas(char *line) {
     }
 }
 
-/* How many numbers the line holds. `stray` is the first word that is none, or NULL. */
-static int read_numbers(char *line, double *values, const char **stray) {
+static void keep_cells(char *line) {
     line[strcspn(line, "#%")] = '\0';
     read_decimal_commas(g_strstrip(line));
+}
+
+/* How many numbers the line holds. `stray` is the first word that is none, or NULL. */
+static int read_numbers(char *line, double *values, const char **stray) {
+    keep_cells(line);
     int count = 0;
     char *rest = NULL;
     for (*stray = strtok_r(line, SEPARATORS, &rest);
@@ -41,6 +45,50 @@ static int read_numbers(char *line, double *values, const char **stray) {
         count++;
     }
     return count;
+}
+
+static bool holds_measurement(const char *word) {
+    return strpbrk(word, ".eE") && text_to_number(word, &(double){0});
+}
+
+/* Whether a line that could not be read is a row with a fault, and not a title or a header. It is
+ * if half of its words are numbers, unless they are whole numbers after a name, as in `Run 3`. */
+static bool is_damaged_row(char *line, int columns) {
+    keep_cells(line);
+    const bool starts_as_number = strspn(line + strspn(line, SEPARATORS), "+-.0123456789") > 0;
+    int words = 0;
+    int numbers = 0;
+    bool has_measurement = false;
+    char *rest = NULL;
+    for (const char *word = strtok_r(line, SEPARATORS, &rest); word;
+         word = strtok_r(NULL, SEPARATORS, &rest)) {
+        words++;
+        numbers += text_to_number(word, &(double){0});
+        has_measurement |= holds_measurement(word);
+    }
+    if (words == 1 && columns == 1) {
+        return starts_as_number && strpbrk(line, "0123456789");
+    }
+    return words >= columns && 2 * numbers >= words && (starts_as_number || has_measurement);
+}
+
+/* Looks at the last line above the first row that is neither empty nor a comment. */
+static bool check_heading(const Rows *rows, ChorusError *error) {
+    g_auto(GStrv) lines = g_strsplit(rows->header->str, "\n", -1);
+    for (int i = (int)g_strv_length(lines) - 1; i >= 0; i--) {
+        g_autofree char *copy = g_strdup(lines[i]);
+        double values[MAX_COLUMNS];
+        const char *stray = NULL;
+        read_numbers(copy, values, &stray);
+        if (stray) {
+            return !is_damaged_row(lines[i], rows->columns) ||
+                   bad_input(
+                       error,
+                       "line %d: `%.40s` is not a number; if the line is a title, begin it with #",
+                       i + 1, stray);
+        }
+    }
+    return true;
 }
 
 static bool check_row(const Rows *rows, int count, const char *stray, ChorusError *error) {
@@ -72,8 +120,10 @@ bool rows_next(Rows *rows, ChorusError *error) {
             g_string_append_printf(rows->header, "%s\n", heading);
         } else if (count > 0 || stray) {
             rows->columns = heading ? count : rows->columns;
-            return check_row(rows, count, stray, error) ||
-                   error_within(error, "line %d", rows->line);
+            if (!check_row(rows, count, stray, error)) {
+                return error_within(error, "line %d", rows->line);
+            }
+            return !heading || check_heading(rows, error);
         }
     }
     return false;
