@@ -1,6 +1,8 @@
 # A front for Meson. docs/development.md describes each target.
 PREFIX ?= $(HOME)/.local
 MESON_OPTIONS ?=
+FUZZ_SECONDS ?= 20
+FUZZ_SEED ?= 1
 
 # What a target waits for in an environment. One that is a link is its owner's to maintain.
 environment = $(shell test -L $1 || echo $1/ready)
@@ -8,7 +10,7 @@ WITH_ENV = PATH="$(CURDIR)/.env/bin:$$PATH" PKG_CONFIG_PATH="$(CURDIR)/.env/lib/
 FILES = find $(wildcard include src tests bench examples python) -name
 PYTHON_SOURCE = $(shell $(FILES) '*.py' -not -path 'tests/*')
 
-.PHONY: all test demo sanitize test-peers bench lint format install clean
+.PHONY: all test demo sanitize fuzz test-peers bench lint format install clean
 all: build/build.ninja
 	$(WITH_ENV) ninja -C build chorus libchorus.so
 
@@ -19,6 +21,12 @@ sanitize: build-sanitize/build.ninja
 	$(WITH_ENV) UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \
 	    LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0 \
 	    python tests/run.py build-sanitize
+
+fuzz: build-sanitize/build.ninja
+	$(WITH_ENV) ninja -C build-sanitize fuzz
+	for parser in configuration prior table fit noise envelope; do \
+	    UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 build-sanitize/fuzz $$parser \
+	    $(FUZZ_SECONDS) $(FUZZ_SEED) build-sanitize/fuzz-input tests/fuzz/seeds/$$parser* || exit; done
 
 demo: all
 	build/chorus run examples/demo.ini

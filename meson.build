@@ -50,6 +50,7 @@ executable('chorus', program_sources, dependencies: internals, link_args: progra
 executable('bench_models', 'bench/models.c', dependencies: internals, build_by_default: false)
 executable('bench_seobnr_calls', 'bench/seobnr_calls.c', dependencies: internals,
   build_by_default: false)
+executable('fuzz', 'tests/fuzz/fuzz.c', dependencies: internals, build_by_default: false)
 
 install_headers('include/chorus.h')
 import('pkgconfig').generate(name: 'chorus', libraries: ['-L${libdir}', '-lchorus'],
