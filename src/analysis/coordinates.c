@@ -170,7 +170,9 @@ static double unpack(const Coordinates *coordinates, const Position *position, P
 Parameters coordinates_binary(const Coordinates *coordinates, const Position *position) {
     Point point;
     unpack(coordinates, position, &point);
-    return parameters_from_point(&point, coordinates->reference_frequency_hz);
+    Parameters binary = parameters_from_point(&point, coordinates->reference_frequency_hz);
+    binary.geocent_time -= prior_time_delay_s(coordinates->prior, &binary);
+    return binary;
 }
 
 static void draw(const void *context, Random *random, Position *position) {

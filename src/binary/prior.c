@@ -2,7 +2,10 @@
 
 #include <glib.h>
 #include <gsl/gsl_qrng.h>
+#include <lal/Date.h>
+#include <lal/TimeDelay.h>
 #include <math.h>
+#include <string.h>
 
 /* The allowed share is counted on Halton points. Where few pass, more are tried. */
 enum { USUAL_POINTS = 1 << 16, MOST_POINTS = 1 << 20, WANTED_PASSES = 2000, FEWEST_PASSES = 100 };
@@ -14,12 +17,40 @@ struct Prior {
     int constraint_count;
     Constraint constraints[QUANTITY_COUNT];
     double log_allowed_share;
+    TimeReference time_reference;
+    char time_name[16];
 };
 
 Prior *prior_create(Cosmology *cosmology) {
     Prior *prior = g_new0(Prior, 1);
     prior->cosmology = cosmology;
+    prior_set_time_reference(prior, &(TimeReference){.name = "geocent"});
     return prior;
+}
+
+void prior_set_time_reference(Prior *prior, const TimeReference *reference) {
+    prior->time_reference = *reference;
+    g_snprintf(prior->time_name, sizeof prior->time_name, "%s_time", reference->name);
+}
+
+const TimeReference *prior_time_reference(const Prior *prior) {
+    return &prior->time_reference;
+}
+
+const char *prior_parameter_name(const Prior *prior, Quantity quantity) {
+    return quantity == GEOCENT_TIME ? prior->time_name : quantity_name(quantity);
+}
+
+double prior_time_delay_s(const Prior *prior, const Parameters *parameters) {
+    const double *position_s = prior->time_reference.position_s;
+    const double position_m[3] = {position_s[0] * LAL_C_SI, position_s[1] * LAL_C_SI,
+                                  position_s[2] * LAL_C_SI};
+    LIGOTimeGPS time;
+    if (position_s[0] == 0 || isnan(parameters->geocent_time) ||
+        !XLALGPSSetREAL8(&time, parameters->geocent_time)) {
+        return 0;
+    }
+    return XLALTimeDelayFromEarthCenter(position_m, parameters->ra, parameters->dec, &time);
 }
 
 void prior_free(Prior *prior) {
@@ -131,7 +162,9 @@ static Parameters parameters_at(const Prior *prior, Part last_part, const double
             point.value[quantity] = distribution_quantile(distribution, *probabilities++);
         }
     }
-    return parameters_from_point(&point, NAN);
+    Parameters parameters = parameters_from_point(&point, NAN);
+    parameters.geocent_time -= prior_time_delay_s(prior, &parameters);
+    return parameters;
 }
 
 static bool measure_allowed_share(Prior *prior, ChorusError *error) {
@@ -225,11 +258,13 @@ double prior_log_density(const Prior *prior, const Parameters *parameters) {
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
         const Distribution *distribution = prior->distributions[quantity];
         if (distribution && !distribution_is_fixed(distribution)) {
-            const double value = quantity_value(quantity, parameters);
+            const bool is_time = quantity == GEOCENT_TIME;
+            const double value = quantity_value(quantity, parameters) +
+                                 (is_time ? prior_time_delay_s(prior, parameters) : 0);
             const double inside = CLAMP(value, distribution_minimum(distribution),
                                         distribution_maximum(distribution));
             /* A value on an edge can round to just beyond it on its way through Parameters. */
-            const bool rounded = fabs(value - inside) < 1e-12;
+            const bool rounded = fabs(value - inside) < (is_time ? 1e-6 : 1e-12);
             sum += log(bilby_density(distribution, rounded ? inside : value));
         }
     }
@@ -276,6 +311,8 @@ Quantity prior_difference(const Prior *first, const Prior *second) {
         bool differs = one && other
                            ? one->minimum != other->minimum || one->maximum != other->maximum
                            : one != other;
+        differs |= strcmp(prior_parameter_name(first, quantity),
+                          prior_parameter_name(second, quantity)) != 0;
         /* The slack admits pi to a few digits, and the two forms of Planck15. */
         const double slack =
             1e-3 * (quantile_of(first, quantity, 0.99) - quantile_of(first, quantity, 0.01));

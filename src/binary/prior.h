@@ -12,6 +12,20 @@ typedef struct Prior Prior;
  * and no constraint involves them. */
 const Distribution *prior_distribution(const Prior *prior, Quantity quantity);
 
+/* Where the signal arrives at the time that GEOCENT_TIME's distribution describes. */
+typedef struct {
+    char name[8];         /* a detector's, or "geocent" */
+    double position_s[3]; /* Earth-fixed, in light-seconds */
+} TimeReference;
+
+const TimeReference *prior_time_reference(const Prior *prior);
+
+/* From the Earth's centre to there. */
+double prior_time_delay_s(const Prior *prior, const Parameters *parameters);
+
+/* bilby's name for what a quantity's distribution describes, such as `H1_time`. */
+const char *prior_parameter_name(const Prior *prior, Quantity quantity);
+
 /* Whether a binary passes every constraint. Its extrinsic parameters may be NaN. */
 bool prior_allows(const Prior *prior, const Parameters *parameters);
 
@@ -52,6 +66,7 @@ Quantity prior_difference(const Prior *first, const Prior *second);
 Prior *prior_create(Cosmology *cosmology);
 bool prior_add(Prior *prior, Quantity quantity, Distribution *distribution, bool is_default,
                ChorusError *error);
+void prior_set_time_reference(Prior *prior, const TimeReference *reference);
 bool prior_constrain(Prior *prior, Constraint constraint, ChorusError *error);
 
 /* Refuses a prior that over- or under-determines the binary, or whose constraints leave nothing. */

@@ -53,6 +53,7 @@ void evaluator_free(Evaluator *evaluator) {
     }
     for (int thread = 0; thread < analysis->threads; thread++) {
         g_clear_pointer(&evaluator->workers[thread].likelihood, plain_likelihood_free);
+        plain_calibration_free(evaluator->workers[thread].calibration);
     }
     g_free(evaluator->workers);
     cosmology_free(evaluator->cosmology);

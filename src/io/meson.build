@@ -48,6 +48,7 @@ sources += files(
   'options.c',
   'posterior_table.c',
   'prior_class.c',
+  'prior_frame.c',
   'prior_json.c',
   'prior_reader.c',
   'result.c',

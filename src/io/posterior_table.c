@@ -42,6 +42,15 @@ static void add_quantities(Table *table, const Analysis *analysis, const Posteri
     table_set_texts(table, "waveform_approximant", models);
 }
 
+static void add_reference_time(Table *table, const Prior *prior, const Posterior *posterior) {
+    g_autofree double *times = g_new(double, posterior->sample_count + 1);
+    for (int row = 0; row < posterior->sample_count; row++) {
+        const Parameters *parameters = &posterior->samples[row].parameters;
+        times[row] = parameters->geocent_time + prior_time_delay_s(prior, parameters);
+    }
+    table_set_numbers(table, prior_parameter_name(prior, GEOCENT_TIME), times);
+}
+
 /* Of detectors `first` to `end` - 1 together. A complex SNR takes PESummary's three columns. */
 static void add_snrs(Table *table, const Posterior *posterior, const char *prefix, int first,
                      int end) {
@@ -71,6 +80,7 @@ static void add_snrs(Table *table, const Posterior *posterior, const char *prefi
 Table *posterior_table(const Analysis *analysis, const Posterior *posterior) {
     Table *table = table_create("the posterior", posterior->sample_count);
     add_quantities(table, analysis, posterior);
+    add_reference_time(table, analysis->prior, posterior);
     for (int i = 0; i < analysis->network.count; i++) {
         add_snrs(table, posterior, analysis->network.detectors[i].name, i, i + 1);
     }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "io/prior_class.h"
+#include "io/prior_frame.h"
 #include "io/text.h"
 
 static json_t *universe_as_json(const Universe *universe) {
@@ -59,8 +60,9 @@ json_t *prior_as_json(const Prior *prior) {
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
         const Distribution *distribution = prior_distribution(prior, quantity);
         const Constraint *constraint = prior_constraint(prior, quantity);
-        const char *name = quantity_name(quantity);
-        const char *label = quantity_info(quantity)->label;
+        const char *name = prior_parameter_name(prior, quantity);
+        const char *label =
+            strcmp(name, quantity_name(quantity)) == 0 ? quantity_info(quantity)->label : name;
         if (constraint) {
             const Shape bounds = {.minimum = constraint->minimum, .maximum = constraint->maximum};
             json_object_set_new(priors, name,
@@ -134,14 +136,27 @@ static void append_value(GString *text, json_t *value) {
 }
 // NOLINTEND(misc-no-recursion)
 
+/* A detector's time wins over that at the Earth's centre. */
+static const char *time_key(json_t *priors) {
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(priors, key, value) {
+        if (is_time_key(key, &(TimeReference){0}) && quantity_named(key) != GEOCENT_TIME) {
+            return key;
+        }
+    }
+    return quantity_name(GEOCENT_TIME);
+}
+
 char *prior_json_as_text(json_t *priors) {
     GString *text = g_string_new("{\n");
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-        json_t *value = json_object_get(priors, quantity_name(quantity));
+        const char *name = quantity == GEOCENT_TIME ? time_key(priors) : quantity_name(quantity);
+        json_t *value = json_object_get(priors, name);
         if (!value) {
             continue;
         }
-        g_string_append_printf(text, "  %s = ", quantity_name(quantity));
+        g_string_append_printf(text, "  %s = ", name);
         if (json_is_string(value)) { /* a call, as old results and PESummary's files have it */
             g_string_append(text, json_string_value(value));
         } else {

@@ -5,6 +5,7 @@
 
 #include "base/suggest.h"
 #include "io/prior_class.h"
+#include "io/prior_frame.h"
 #include "io/prior_json.h"
 #include "io/text.h"
 
@@ -130,9 +131,16 @@ static bool read_key(const char *key, Quantity *quantity, ChorusError *error) {
 }
 
 static bool add_entry(Prior *prior, const Literal *entry, bool is_default, ChorusError *error) {
-    Constraint constraint = {0};
+    Constraint constraint = {.quantity = GEOCENT_TIME};
     g_autoptr(Literal) value = unquoted_value(entry, error);
-    if (!value || !read_key(entry->key, &constraint.quantity, error)) {
+    if (!value) {
+        return false;
+    }
+    if (sky_angle_replaced_by(entry->key) != QUANTITY_COUNT) {
+        return check_isotropic(value, sky_angle_replaced_by(entry->key), error);
+    }
+    if (!is_time_key(entry->key, &(TimeReference){0}) &&
+        !read_key(entry->key, &constraint.quantity, error)) {
         return false;
     }
     if (is_call_to(value, CONSTRAINT_CLASS.name)) {
@@ -143,15 +151,53 @@ static bool add_entry(Prior *prior, const Literal *entry, bool is_default, Choru
     return distribution && prior_add(prior, constraint.quantity, distribution, is_default, error);
 }
 
-static bool add_entries(Prior *prior, const PriorSettings *settings, const Literal *entries,
-                        ChorusError *error) {
+/* Samples that are drawn already have the reference that their prior names. */
+static bool set_time_reference(Prior *prior, const PriorSettings *settings, const Literal *entries,
+                               ChorusError *error) {
+    TimeReference reference;
+    if (!time_reference_named(settings->time_reference, &reference, error)) {
+        return error_within(error, "time-reference");
+    }
     for (int i = 0; i < entries->count; i++) {
         const Literal *entry = &entries->items[i];
-        if (literal_find(entries, entry->key) == entry && !add_entry(prior, entry, false, error)) {
+        TimeReference named;
+        if (!is_time_key(entry->key, &named) || strcmp(named.name, "geocent") == 0) {
+            continue;
+        }
+        if (!settings->is_stored && strcmp(named.name, reference.name) != 0) {
+            bad_input(error, "this prior needs time-reference = %s, not %s", named.name,
+                      reference.name);
             return error_in_entry(settings, entry, error);
         }
+        reference = named;
     }
+    prior_set_time_reference(prior, &reference);
     return true;
+}
+
+/* As in bilby_pipe, a prior on geocent_time does nothing beside another time reference. */
+static bool is_overruled(const Prior *prior, const PriorSettings *settings, const Literal *entry) {
+    TimeReference named;
+    const bool overruled = is_time_key(entry->key, &named) &&
+                           strcmp(named.name, prior_time_reference(prior)->name) != 0;
+    if (overruled && settings->ignores_geocent_time) {
+        *settings->ignores_geocent_time = true;
+    }
+    return overruled;
+}
+
+static bool add_entries(Prior *prior, const PriorSettings *settings, const Literal *entries,
+                        ChorusError *error) {
+    bool has_detector_angles = false;
+    for (int i = 0; i < entries->count; i++) {
+        const Literal *entry = &entries->items[i];
+        if (literal_find(entries, entry->key) == entry && !is_overruled(prior, settings, entry) &&
+            !add_entry(prior, entry, false, error)) {
+            return error_in_entry(settings, entry, error);
+        }
+        has_detector_angles |= sky_angle_replaced_by(entry->key) != QUANTITY_COUNT;
+    }
+    return !has_detector_angles || make_sky_isotropic(prior, error);
 }
 
 static bool has(const Prior *prior, Quantity quantity) {
@@ -236,7 +282,8 @@ Prior *prior_read(const PriorSettings *settings, ChorusError *error) {
         return NULL;
     }
     Prior *prior = prior_create(cosmology);
-    if (add_entries(prior, settings, entries, error) && add_azimuths(prior, error) &&
+    if (set_time_reference(prior, settings, entries, error) &&
+        add_entries(prior, settings, entries, error) && add_azimuths(prior, error) &&
         add_time(prior, settings, error) && add_defaults(prior, settings->default_prior, error) &&
         prior_finish(prior, error)) {
         return prior;

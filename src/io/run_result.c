@@ -141,14 +141,14 @@ static json_t *likelihood_fields(const Job *job, const Posterior *posterior) {
                             detector_band(network, &network->detectors[i]));
     }
     /* The samples hold every parameter, so no reader has any to reconstruct. */
-    return json_pack("{so so sf sf sf sb sb sb sb ss ss ss ss}", "interferometers", detectors,
-                     "waveform_arguments", waveform_arguments(&job->analysis, posterior),
-                     "sampling_frequency", job->sampling_frequency_hz, "duration",
-                     network->duration_s, "start_time", network->start_time, "time_marginalization",
-                     false, "phase_marginalization", false, "distance_marginalization", false,
-                     "calibration_marginalization", false, "time_reference", "geocent",
-                     "reference_frame", "sky", "lal_version", lalVCSInfo.version,
-                     "lalsimulation_version", lalSimulationVCSInfo.version);
+    return json_pack(
+        "{so so sf sf sf sb sb sb sb ss ss ss ss}", "interferometers", detectors,
+        "waveform_arguments", waveform_arguments(&job->analysis, posterior), "sampling_frequency",
+        job->sampling_frequency_hz, "duration", network->duration_s, "start_time",
+        network->start_time, "time_marginalization", false, "phase_marginalization", false,
+        "distance_marginalization", false, "calibration_marginalization", false, "time_reference",
+        prior_time_reference(job->analysis.prior)->name, "reference_frame", "sky", "lal_version",
+        lalVCSInfo.version, "lalsimulation_version", lalSimulationVCSInfo.version);
 }
 
 static json_t *model_fields(const Analysis *analysis, const Outcome *outcome,

@@ -220,10 +220,12 @@ void pick_apply(const Pick *pick, const ExtrinsicPrior *prior, Random *random,
     parameters->ra = given[RA] ? parameters->ra : pick->ra;
     parameters->dec = given[DEC] ? parameters->dec : pick->dec;
     /* Rounding to a float may have moved these past an end of their prior. */
-    parameters->geocent_time =
-        given[GEOCENT_TIME]
-            ? parameters->geocent_time
-            : CLAMP(pick->geocent_time, distribution_minimum(time), distribution_maximum(time));
+    if (!given[GEOCENT_TIME]) {
+        parameters->geocent_time = pick->geocent_time;
+        const double delay_s = prior_time_delay_s(prior->prior, parameters);
+        parameters->geocent_time = CLAMP(pick->geocent_time, distribution_minimum(time) - delay_s,
+                                         distribution_maximum(time) - delay_s);
+    }
     parameters->luminosity_distance = CLAMP(
         pick->luminosity_distance, distribution_minimum(distance), distribution_maximum(distance));
     extrinsic_prior_unwrap(prior, random, parameters);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "likelihood/geometry.h"
+
 /* An unbounded prior is cut where this much of it lies beyond. */
 static const double NEGLECTED_TAIL = 1e-12;
 /* Narrower priors than these are left to the sampler. */
@@ -59,8 +61,9 @@ double extrinsic_prior_shape(const ExtrinsicPrior *prior, const Parameters *para
     }
     if (!prior->given[GEOCENT_TIME]) {
         shape *= distribution_density(prior_distribution(prior->prior, GEOCENT_TIME),
-                                      parameters->geocent_time) *
-                 (prior->times.latest_s - prior->times.earliest_s);
+                                      parameters->geocent_time +
+                                          prior_time_delay_s(prior->prior, parameters)) *
+                 (prior->window.latest_s - prior->window.earliest_s);
     }
     return shape;
 }
@@ -80,15 +83,16 @@ void extrinsic_prior_unwrap(const ExtrinsicPrior *prior, Random *random, Paramet
 
 static bool is_shaped(const ExtrinsicPrior *prior) {
     const int probes = 64;
-    const TimeRange times = prior->times;
+    const TimeRange times = prior->window;
     for (int i = 0; i < probes; i++) {
         const double share = (i + 0.5) / probes;
-        const Parameters probe = {.phase = 2 * M_PI * share,
-                                  .psi = M_PI * share,
-                                  .ra = 2 * M_PI * share,
-                                  .dec = M_PI * (share - 0.5),
-                                  .geocent_time = prior->segment_start + times.earliest_s +
-                                                  share * (times.latest_s - times.earliest_s)};
+        Parameters probe = {.phase = 2 * M_PI * share,
+                            .psi = M_PI * share,
+                            .ra = 2 * M_PI * share,
+                            .dec = M_PI * (share - 0.5),
+                            .geocent_time = prior->segment_start + times.earliest_s +
+                                            share * (times.latest_s - times.earliest_s)};
+        probe.geocent_time -= prior_time_delay_s(prior->prior, &probe);
         if (fabs(extrinsic_prior_shape(prior, &probe) - 1) > 1e-4) {
             return true;
         }
@@ -122,8 +126,11 @@ ExtrinsicPrior extrinsic_prior_from(const Prior *prior, double segment_start,
     ExtrinsicPrior made = {
         .prior = prior,
         .segment_start = segment_start,
-        .times = {lower_end(time) - segment_start, upper_end(time) - segment_start},
+        .window = {lower_end(time) - segment_start, upper_end(time) - segment_start},
         .distance = distance_prior(prior_distribution(prior, LUMINOSITY_DISTANCE))};
+    const double *reference_s = prior_time_reference(prior)->position_s;
+    const double radius_s = sqrt(dot(reference_s, reference_s));
+    made.times = (TimeRange){made.window.earliest_s - radius_s, made.window.latest_s + radius_s};
     made.given[PHASE] =
         !integrate_phase || bulk_width(prior, PHASE) < NARROW_SHARE_OF_PERIOD * period_of(PHASE);
     made.given[PSI] = bulk_width(prior, PSI) < NARROW_SHARE_OF_PERIOD * period_of(PSI);

@@ -23,7 +23,8 @@ typedef struct {
     /* Whether any other differs from isotropy, or from a flat prior in time. */
     bool shaped;
     double segment_start; /* GPS */
-    TimeRange times;
+    TimeRange window;     /* of the prior on time, at its reference */
+    TimeRange times;      /* all that it allows at the Earth's centre */
     DistancePrior distance;
 } ExtrinsicPrior;
 

@@ -104,8 +104,13 @@ static void rank_detectors(int count, Location *location) {
 
 /* The scan cells that a signal can reach. */
 static Span reachable_cells(const Compression *compression, const Detector *detector,
-                            TimeRange times) {
-    const double radius_s = sqrt(dot(detector->position_s, detector->position_s));
+                            const ExtrinsicPrior *prior) {
+    const TimeRange times = prior->window;
+    double offset_s[3];
+    for (int i = 0; i < 3; i++) {
+        offset_s[i] = detector->position_s[i] - prior_time_reference(prior->prior)->position_s[i];
+    }
+    const double radius_s = sqrt(dot(offset_s, offset_s));
     const double step_s = SCAN_STRIDE * compression->time_step_s;
     return (Span){(int)floor((times.earliest_s - radius_s - compression->first_time_s) / step_s),
                   (int)ceil((times.latest_s + radius_s - compression->first_time_s) / step_s) + 1};
@@ -122,7 +127,7 @@ void locate_signal(const Network *network, const ExtrinsicPrior *prior, Products
         scan.scores[d] = close.scores[d] = location->storage + 3 * rows * d;
         scan.support[d] = location->support[d] = scan.scores[d] + rows;
         close.support[d] = scan.support[d] + rows;
-        scan.spans[d] = reachable_cells(compression, &network->detectors[d], prior->times);
+        scan.spans[d] = reachable_cells(compression, &network->detectors[d], prior);
         products_scan(products, d, scan.scores[d]);
         location->loudest[d] =
             crealf(products->dominant_overlap[d][0] + products->dominant_overlap[d][2]) /

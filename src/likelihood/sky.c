@@ -93,7 +93,7 @@ static int draw_near(const SkyContext *context, int rank, int phase, double time
 
 static Ring draw_ring(const SkyContext *context, const RingFrame *frame, double phase_uniform,
                       const double *uniforms) {
-    const TimeRange times = context->prior->times;
+    const TimeRange times = context->prior->window;
     const int guiding_count = sky_guiding_count(context);
     Ring ring = {.weight = 1.0 / context->arrivals->phase_count,
                  .cos_polar = 2 * uniforms[POLAR] - 1};
@@ -191,9 +191,10 @@ static inline void place_on_sky(const SkyContext *context, const RingFrame *fram
     const ExtrinsicPrior *prior = context->prior;
     const double first_time_s = context->products->compression->first_time_s;
     const float slack_s = prior->given[GEOCENT_TIME] ? INFINITY : 0;
-    const float earliest_s = (float)(prior->times.earliest_s - first_time_s) - slack_s;
-    const float latest_s = (float)(prior->times.latest_s - first_time_s) + slack_s;
+    const float earliest_s = (float)(prior->window.earliest_s - first_time_s) - slack_s;
+    const float latest_s = (float)(prior->window.latest_s - first_time_s) + slack_s;
     const float free_sky = prior->given[RA] ? 0 : 1;
+    const double *reference_s = prior_time_reference(prior->prior)->position_s;
     float along[3][LANES];
 #pragma omp simd
     for (int lane = 0; lane < LANES; lane++) {
@@ -218,7 +219,11 @@ static inline void place_on_sky(const SkyContext *context, const RingFrame *fram
     }
 #pragma omp simd
     for (int lane = 0; lane < LANES; lane++) {
-        const bool inside = (batch->time_s[lane] >= earliest_s) & (batch->time_s[lane] <= latest_s);
+        const float time_s = batch->time_s[lane] -
+                             (float)reference_s[0] * batch->direction[0][lane] -
+                             (float)reference_s[1] * batch->direction[1][lane] -
+                             (float)reference_s[2] * batch->direction[2][lane];
+        const bool inside = (time_s >= earliest_s) & (time_s <= latest_s);
         batch->weight[lane] = inside ? batch->weight[lane] : 0;
     }
 }

@@ -109,7 +109,7 @@ def test_the_command_line_overrides_the_file(chorus, simulation):
         ("calibration-model", "Precomputed", "choose from CubicSpline"),
         ("calibration-model", "CubicSpline", "H1 has no entry in spline-calibration-envelope-dict"),
         ("calibration-marginalization", "True", "needs calibration-model"),
-        ("time-reference", "H1", "only geocent is supported"),
+        ("time-reference", "Mars", "choose from geocent"),
         ("result-format", "pickle", "choose from hdf5, json"),
         ("frequency-domain-source-model", "lal_binary_neutron_star", "not supported"),
         ("frequency-domain-source-model", "mine.lal_binary_black_hole", "not supported"),

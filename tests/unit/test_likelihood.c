@@ -143,26 +143,32 @@ static double blind_integral(Bench *bench, int count, double *error) {
 static void weak_signals_match_a_blind_sum(void **state) {
     (void)state;
     static const struct {
-        const char *detectors, *priors;
+        const char *detectors, *priors, *time_reference;
     } CASES[] = {
-        {"H1", ""},
-        {"H1, L1", ""},
-        {"H1, L1, V1", ""},
-        {"H1, L1, V1, K1", ""},
-        {"H1, L1", "ra = 1.3, dec = -0.6"},
-        {"H1, L1", "psi = 0.4, phase = 0.7"},
-        {"H1, L1, V1", "ra = 1.3, dec = -0.6, geocent_time = 1239082262"},
-        {"H1, L1", "ra = Uniform(minimum=-2, maximum=2), dec = Uniform(minimum=-1, maximum=0.5), "
-                   "psi = Uniform(minimum=0, maximum=5), phase = Gaussian(mu=0, sigma=1), "
-                   "geocent_time = Gaussian(mu=1239082262, sigma=0.01)"},
+        {"H1", "", "geocent"},
+        {"H1, L1", "", "geocent"},
+        {"H1, L1, V1", "", "geocent"},
+        {"H1, L1, V1, K1", "", "geocent"},
+        {"H1, L1", "ra = 1.3, dec = -0.6", "geocent"},
+        {"H1, L1", "psi = 0.4, phase = 0.7", "geocent"},
+        {"H1, L1, V1", "ra = 1.3, dec = -0.6, geocent_time = 1239082262", "geocent"},
+        {"H1, L1",
+         "ra = Uniform(minimum=-2, maximum=2), dec = Uniform(minimum=-1, maximum=0.5), "
+         "psi = Uniform(minimum=0, maximum=5), phase = Gaussian(mu=0, sigma=1), "
+         "geocent_time = Gaussian(mu=1239082262, sigma=0.01)",
+         "geocent"},
+        {"H1, L1", "", "H1"},
+        {"H1, L1", "L1_time = Gaussian(mu=1239082262.01, sigma=0.005)", "L1"},
+        {"H1, L1", "ra = 1.3, dec = -0.6", "V1"},
     };
     for (size_t c = 0; c < G_N_ELEMENTS(CASES); c++) {
         g_autofree char *priors = g_strdup_printf(
             "%s, luminosity_distance = %s, %s", WIDE_MASSES,
             c == 5 ? "6000" : "PowerLaw(alpha=2, minimum=1000, maximum=9000)", CASES[c].priors);
         g_autofree char *settings = g_strdup_printf(
-            "detectors = [%s]\ndeltaT = 0.03\nminimum-frequency = 40\nmaximum-frequency = 100",
-            CASES[c].detectors);
+            "detectors = [%s]\ndeltaT = 0.03\nminimum-frequency = 40\nmaximum-frequency = 100\n"
+            "time-reference = %s",
+            CASES[c].detectors, CASES[c].time_reference);
         Bench *bench = bench_create(3700, priors, settings);
         double error;
         const double blind = blind_integral(bench, 60000, &error);

@@ -91,11 +91,11 @@ static bool check_times(const Segment *segment, const Prior *prior, ChorusError 
     const double first = distribution_quantile(time, tail);
     const double last = distribution_quantile(time, 1 - tail);
     return (segment_holds(segment, first) && segment_holds(segment, last)) ||
-           bad_input(
-               error,
-               "the prior on geocent_time, %.3f to %.3f, reaches outside the segment, %.3f to "
-               "%.3f; see trigger-time, deltaT and post-trigger-duration",
-               first, last, segment->start_time, segment->start_time + segment->duration_s);
+           bad_input(error,
+                     "the prior on %s, %.3f to %.3f, reaches outside the segment, %.3f to "
+                     "%.3f; see trigger-time, deltaT and post-trigger-duration",
+                     prior_parameter_name(prior, GEOCENT_TIME), first, last, segment->start_time,
+                     segment->start_time + segment->duration_s);
 }
 
 static void note_defaults(Config *config, const Prior *prior) {
@@ -112,11 +112,14 @@ static void note_defaults(Config *config, const Prior *prior) {
 
 bool binary_prior_load(Config *config, const Segment *segment, bool open_files, Analysis *analysis,
                        ChorusError *error) {
+    bool ignores_geocent_time = false;
     const PriorSettings settings = {
         .dictionary = config_text(config, "prior-dict"),
         .file = config_text(config, "prior-file"),
         .default_prior = config_text(config, "default-prior"),
         .cosmology = config_text(config, "cosmology"),
+        .time_reference = config_text(config, "time-reference"),
+        .ignores_geocent_time = &ignores_geocent_time,
         .trigger_time = segment->trigger_time,
         .delta_t_s = config_number(config, "deltaT"),
     };
@@ -129,6 +132,10 @@ bool binary_prior_load(Config *config, const Segment *segment, bool open_files, 
     }
     analysis->prior = prior_read(&settings, error);
     note_defaults(config, analysis->prior);
+    if (ignores_geocent_time) {
+        config_note(config, "time-reference is %s, so the prior on geocent_time is not used",
+                    settings.time_reference);
+    }
     return (analysis->prior && check_times(segment, analysis->prior, error) &&
             check_draws(config, segment, analysis, error)) ||
            config_blame(config, is_in_file ? "prior-file" : "prior-dict", error);
