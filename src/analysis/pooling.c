@@ -5,9 +5,6 @@
 
 #include "sampler/weights.h"
 
-/* A little, so that one more round is usually the last. */
-static const double AIM_BEYOND_TARGET = 1.03;
-
 /* ln of the prior on a model. For equal weights it also undoes the model's evidence. */
 static double log_model_factor(const Pool *pool, int model, const Finding *finding,
                                double log_evidence) {

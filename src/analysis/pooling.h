@@ -3,6 +3,9 @@
 
 #include "analysis/stratum.h"
 
+/* A little, so that one more round is usually the last. */
+static const double AIM_BEYOND_TARGET = 1.03;
+
 typedef struct {
     const Analysis *analysis;
     Stratum *const *strata;

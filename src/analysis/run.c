@@ -3,13 +3,14 @@
 #include <glib.h>
 #include <time.h>
 
+#include "analysis/own_phase.h"
 #include "analysis/pooling.h"
 
 /* A model gives up after this many draws, and so many more for each effective sample wanted. */
 enum { BASE_BUDGET = 100000, BUDGET_PER_SAMPLE = 30, MOST_ROUNDS = 120 };
 /* Rounds that may be spent on a doubt once there are enough effective samples. */
 enum { ROUNDS_FOR_DOUBT = 8 };
-static const double AIM_BEYOND_TARGET = 1.03;
+static const double GROWTH_IN_DOUBT = 0.25;
 
 enum { FOR_MODELS, FOR_RESAMPLING };
 
@@ -57,7 +58,10 @@ static void converge(Run *run, int model) {
             (!diagnosis.doubt || run->doubting_rounds[model]++ >= ROUNDS_FOR_DOUBT)) {
             return;
         }
-        play_round(run, model, AIM_BEYOND_TARGET * target - diagnosis.effective_count);
+        const bool doubting = diagnosis.effective_count >= target;
+        play_round(run, model,
+                   doubting ? GROWTH_IN_DOUBT * diagnosis.effective_count
+                            : AIM_BEYOND_TARGET * target - diagnosis.effective_count);
     }
 }
 
@@ -146,17 +150,26 @@ static bool sample_models(Run *run, ChorusError *error) {
     return goes_on(run, error);
 }
 
-static void collect(const Run *run, Outcome *outcome) {
-    outcome->posterior_count = posterior_count(run->problem.analysis);
+static bool collect(const Run *run, Outcome *outcome, ChorusError *error) {
+    const Analysis *analysis = run->problem.analysis;
+    outcome->posterior_count = posterior_count(analysis);
     for (int index = 0; index < outcome->posterior_count; index++) {
         Pool pool = pool_at(run, index);
         outcome->posteriors[index] =
             pool_resample(&pool, random_branch(random_branch(run->random, FOR_RESAMPLING), index));
         pool_free(&pool);
     }
-    for (int model = 0; model < run->problem.analysis->model_count; model++) {
+    for (int model = 0; model < analysis->model_count; model++) {
         outcome->models[model] = stratum_diagnostics(run->strata[model]);
+        const ModelKind *kind = stratum_kind(run->strata[model]);
+        /* The plain overlaps know nothing of a sample's calibration. */
+        if (kind->jumps_with_phase && kind->jumps_with_phase(&analysis->models[model]) &&
+            network_curve_values(&analysis->network) == 0 &&
+            !restate_at_own_phase(analysis, model, outcome, error)) {
+            return false;
+        }
     }
+    return true;
 }
 
 bool analysis_run(const Analysis *analysis, Progress progress, Store store, Outcome *outcome,
@@ -167,10 +180,8 @@ bool analysis_run(const Analysis *analysis, Progress progress, Store store, Outc
     Run run = {.problem = {.analysis = analysis, .store = store},
                .progress = progress,
                .random = {analysis->seed}};
-    const bool sampled = create_strata(&run, error) && sample_models(&run, error);
-    if (sampled) {
-        collect(&run, outcome);
-    }
+    const bool sampled =
+        create_strata(&run, error) && sample_models(&run, error) && collect(&run, outcome, error);
     for (int model = 0; model < analysis->model_count; model++) {
         stratum_free(run.strata[model]);
     }

@@ -55,6 +55,8 @@ typedef struct {
     bool (*observe)(void *workspace, View view, Frequencies frequencies, Harmonics *harmonics);
     /* Whether the harmonics follow `phase`. If not, each phase is a call of its own. */
     bool separates_phase;
+    /* Whether `at_own_phase` changes anything. NULL where it never does. */
+    bool (*jumps_with_phase)(const ModelSettings *settings);
     bool aligned_spins_only;
     /* Roughly, milliseconds a call at 60 solar masses. The cheapest model of a run explores. */
     double cost;

@@ -19,13 +19,18 @@ enum {
 static const double TEMPERING_EFFECTIVE_COUNT = 200;
 static const double FASTEST_COOLING = 1.8;
 
+/* Where a narrow peak and a wide plain hold like shares, no proposal serves both well. After so
+ * many rounds in which beta has risen by less than this factor, it is raised by it, and the peak
+ * wins. */
+enum { PATIENCE = 4 };
+static const double SLOWEST_COOLING = 1.25;
 enum { TRAINING_STEPS = 1500 };
 /* ln L this far below the posterior's mean, or the best so far, adds nothing to the posterior. */
 static const double NEGLIGIBLE_DEPTH = 15;
 
 /* A heavier tail than this is a worry, unless even its largest weight is this small. */
 static const double LARGEST_PARETO_SHAPE = 0.7;
-static const double HARMLESS_WEIGHT = 0.002;
+static const double HARMLESS_WEIGHT = 0.005;
 static const double LARGEST_FAILED_SHARE = 0.005;
 /* The evidence from all rounds is biased low. If it yet exceeds that from the rounds that count by
  * so many standard errors, earlier draws have seen something that these have lost. */
@@ -89,8 +94,14 @@ static Random stream(const Sampler *sampler, int purpose, int index) {
     return random_branch(random_branch(sampler->random, purpose), index);
 }
 
-static double next_beta(const Draws *draws, double beta, double *weights) {
-    double lower = fmax(beta, 1e-6);
+static double next_beta(const Sampler *sampler, double *weights) {
+    const Draws *draws = &sampler->draws;
+    const GPtrArray *proposals = sampler->proposals;
+    const double beta = last_proposal(sampler)->surrogate.beta;
+    const Proposal *earlier = proposals->pdata[MAX(0, (int)proposals->len - PATIENCE)];
+    const bool stalled =
+        proposals->len >= PATIENCE && beta < SLOWEST_COOLING * earlier->surrogate.beta;
+    double lower = stalled ? fmin(1, SLOWEST_COOLING * beta) : fmax(beta, 1e-6);
     double upper = beta > 0 ? fmin(1, FASTEST_COOLING * beta) : 1;
     for (double trial = upper; upper > 1.02 * lower; trial = sqrt(lower * upper)) {
         draws_weights(draws, trial, weights);
@@ -131,7 +142,7 @@ static Proposal *next_proposal(const Sampler *sampler) {
         g_autofree double *weights = g_new(double, draws->count);
         const Lesson lesson = {.draws = draws,
                                .weights = weights,
-                               .beta = next_beta(draws, proposal->surrogate.beta, weights),
+                               .beta = next_beta(sampler, weights),
                                .guide =
                                    sampler->guide.sampler ? &sampler->guide.sampler->draws : NULL,
                                .steps = TRAINING_STEPS,

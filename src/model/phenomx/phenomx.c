@@ -126,6 +126,11 @@ static bool serves_precessing(const ModelSettings *settings) {
     return variant_of(settings, &variant) && variant.precession != NO_PRECESSION;
 }
 
+static bool has_spin_taylor_angles(const ModelSettings *settings) {
+    Variant variant;
+    return variant_of(settings, &variant) && variant.precession == SPIN_TAYLOR_ANGLES;
+}
+
 const ModelKind PHENOM_X_ALIGNED = {.serves = serves_aligned,
                                     .create = create,
                                     .free = free_workspace,
@@ -136,6 +141,7 @@ const ModelKind PHENOM_X_ALIGNED = {.serves = serves_aligned,
                                     .cost = 0.08};
 
 const ModelKind PHENOM_X_PRECESSING = {.serves = serves_precessing,
+                                       .jumps_with_phase = has_spin_taylor_angles,
                                        .create = create,
                                        .free = free_workspace,
                                        .solve = solve,
