@@ -1,6 +1,7 @@
 # A front for Meson. docs/development.md describes each target.
 PREFIX ?= $(HOME)/.local
 MESON_OPTIONS ?=
+SEED ?= 1
 FUZZ_SECONDS ?= 20
 FUZZ_SEED ?= 1
 
@@ -36,7 +37,8 @@ test-peers: all $(call environment,.env-peers)
 	.env-peers/bin/python -m pytest tests/peers
 
 bench: all $(call environment,.env-peers)
-	.env-peers/bin/python bench/run.py
+	$(WITH_ENV) ninja -C build bench_models bench_seobnr_calls
+	.env-peers/bin/python bench/run.py --seed $(SEED)
 
 lint: build/build.ninja $(call environment,.env-lint)
 	$(FILES) '*.[ch]' | xargs .env-lint/bin/clang-format --dry-run --Werror
