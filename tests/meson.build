@@ -9,6 +9,7 @@ foreach name : [
   'model_prior',
   'lal_approximant',
   'ode',
+  'ranks',
   'phenomx',
   'phenomt',
   'time_domain',

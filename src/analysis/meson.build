@@ -1,4 +1,13 @@
 sources += files(
+  'ranks.c',
+  'coordinates.c',
+  'outcome.c',
+  'pooling.c',
+  'run.c',
+  'stratum.c',
+  'snr.c',
+  'place.c',
+  'summary.c',
   'angles.c',
   'calibration.c',
   'combination.c',

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/calibration.h"
+#include "analysis/ranks.h"
 #include "analysis/score.h"
 #include "analysis/summary.h"
 #include "io/config/config.h"

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/calibration.h"
+#include "analysis/ranks.h"
 #include "io/campaign/files.h"
 #include "io/campaign/names.h"
 #include "io/config/config.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/calibration.h"
+#include "analysis/ranks.h"
 #include "io/campaign/files.h"
 
 static const char MODEL[] = "waveform_approximant";

@@ -1,4 +1,4 @@
-#include "analysis/calibration.h"
+#include "analysis/ranks.h"
 
 #include <glib.h>
 #include <gsl/gsl_cdf.h>
