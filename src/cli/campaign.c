@@ -75,7 +75,8 @@ static bool campaign(const Arguments *arguments, ChorusError *error) {
                        .likelihood_scale = 1};
     Cutoff cutoffs[MAX_CUTOFFS];
     return job && (!purpose.cutoffs || read_cutoffs(purpose.cutoffs, cutoffs, error)) &&
-           option_within(arguments->options, "snr", 1, 1000, &purpose.snr, error) &&
+           (!option_text(arguments->options, "snr", NULL) ||
+            option_within(arguments->options, "snr", 1, 1000, &purpose.snr, error)) &&
            carry_out(arguments, job, points, purpose, error);
 }
 
