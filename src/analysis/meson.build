@@ -9,7 +9,6 @@ sources += files(
   'place.c',
   'summary.c',
   'angles.c',
-  'calibration.c',
   'combination.c',
   'consistency.c',
   'coordinates.c',
