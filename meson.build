@@ -53,7 +53,7 @@ executable('bench_seobnr_calls', 'bench/seobnr_calls.c', dependencies: internals
 executable('fuzz', 'tests/fuzz/fuzz.c', dependencies: internals, build_by_default: false)
 
 install_headers('include/chorus.h')
-import('pkgconfig').generate(name: 'chorus', libraries: ['-L${libdir}', '-lchorus'],
+import('pkgconfig').generate(name: 'chorus', libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-lchorus'],
   description: 'Multi-model inference for merging black holes')
 
 if get_option('tests')

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -96,6 +97,14 @@ def simulation(tmp_path):
     path = tmp_path / "simulation.ini"
     path.write_text(SIMULATION)
     return path
+
+
+@pytest.fixture
+def quick_simulation(simulation):
+    """The same, with priors that leave out the spins, for tests that need some run to finish."""
+    spins = re.compile(r"^  (a_[12]|tilt_[12]|phi_12|phi_jl) = .*", re.MULTILINE)
+    simulation.write_text(spins.sub(r"  \1 = 0,", SIMULATION) + "sampling-seed = 1\nthreads = 1\n")
+    return simulation
 
 
 @pytest.fixture

@@ -81,8 +81,8 @@ def test_the_likelihood_takes_draws_of_its_priors(simulation):
     assert difference == pytest.approx(likelihood.noise_log_likelihood())
 
 
-def test_a_run_returns_bilbys_result(simulation, tmp_path):
-    result = gwchorus.run(simulation, outdir=tmp_path, effective_samples=200, sampling_seed=1)
+def test_a_run_returns_bilbys_result(quick_simulation, tmp_path):
+    result = gwchorus.run(quick_simulation, outdir=tmp_path, effective_samples=200)
     assert isinstance(result, bilby.result.Result)
     assert len(result.posterior) >= 200
 
