@@ -16,7 +16,7 @@ from gwchorus.bilby import MultiModelLikelihood, binary_black_hole
 
 BATCH = 1000
 MODEL = "IMRPhenomXPHMST"
-TIMED = "waveforms log_likelihoods model_probabilities weights mismatches scores result_from_points"
+TIMED = "waveforms log_likelihoods model_probabilities weights mismatches scores"
 
 
 class Stopwatch:
@@ -24,7 +24,7 @@ class Stopwatch:
 
     def __init__(self) -> None:
         self.inside = 0.0
-        for name in TIMED.split():
+        for name in [*TIMED.split(), "result_from_points", "result_free"]:
             setattr(library, f"chorus_{name}", self._timed(getattr(library, f"chorus_{name}")))
 
     def _timed(self, function: Callable[..., Any]) -> Callable[..., Any]:

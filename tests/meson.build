@@ -1,6 +1,7 @@
 cmocka = dependency('cmocka', include_type: 'system')
 
 foreach name : [
+  'api',
   'calibration',
   'detector',
   'literal',

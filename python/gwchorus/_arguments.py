@@ -20,6 +20,8 @@ type Table = pd.DataFrame | dict[str, Any]
 
 def as_text(value: object, nested: bool = False) -> str:
     """A value as a configuration would spell it."""
+    if type(value) in (bool, int, float) or (type(value) is str and not nested):
+        return str(value)
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, str | os.PathLike):
@@ -40,7 +42,12 @@ def encode(text: PathLike) -> bytes:
 
 
 def options(keys: Mapping[str, object]) -> _library.Options:
-    pairs = [_library.Option(encode(name), encode(as_text(value))) for name, value in keys.items()]
+    return _options(*[(name, as_text(value)) for name, value in keys.items()])
+
+
+@functools.lru_cache(maxsize=64)
+def _options(*texts: tuple[str, str]) -> _library.Options:
+    pairs = [_library.Option(encode(name), encode(text)) for name, text in texts]
     return _library.Options(len(pairs), (_library.Option * len(pairs))(*pairs))
 
 
@@ -63,10 +70,17 @@ def _numbers(column: Any) -> Floats | None:
 
 def _columns(points: Points) -> tuple[tuple[object, ...], Floats]:
     """The names of the numeric columns, and an array with one of them at each first index."""
-    if isinstance(points, dict) and all(isinstance(v, float | int) for v in points.values()):
-        return tuple(points), np.array(list(points.values()), dtype=float)
-    if isinstance(points, pd.DataFrame) and all(kind.kind in "fiu" for kind in points.dtypes.array):
-        return tuple(points.columns.tolist()), np.ascontiguousarray(points.to_numpy(float).T)
+    if isinstance(points, dict):
+        try:
+            values = np.array(list(points.values()))
+            if values.dtype.kind == "f" and values.ndim <= 2:
+                return tuple(points), values.astype(float, copy=False)
+        except ValueError:
+            pass  # columns of several lengths
+    elif isinstance(points, pd.DataFrame) and all(
+        t.kind in "fiu" for t in points.dtypes.to_numpy()
+    ):
+        return tuple(np.asarray(points.columns)), np.ascontiguousarray(points.to_numpy(float).T)
     if isinstance(points, np.ndarray | np.void) and points.dtype.names:
         points = {name: points[name] for name in points.dtype.names}
     if not isinstance(points, Mapping | pd.DataFrame | pd.Series):

@@ -3,10 +3,11 @@
 import pickle
 import threading
 
-import gwchorus
 import numpy as np
 import pandas as pd
 import pytest
+
+import gwchorus
 
 MODELS = "IMRPhenomXPHMST,IMRPhenomTPHM"
 

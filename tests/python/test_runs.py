@@ -1,10 +1,11 @@
 import signal
 import threading
 
-import gwchorus
 import numpy as np
 import pandas as pd
 import pytest
+
+import gwchorus
 
 QUICK = {"effective_samples": 200}
 
