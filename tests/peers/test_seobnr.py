@@ -48,10 +48,11 @@ def test_waveform_is_bilbys(chorus, simulation, arguments, changes):
 @pytest.mark.parametrize(
     "argument", ["enable_antisymmetric_modes: True", "dA_dict: {'2,2': 0.1}", "da6: 3"]
 )
-def test_other_variants_are_refused_by_name(chorus, simulation, argument):
+@pytest.mark.parametrize("model", ["SEOBNRv5PHM", "seobnrv5phm"])
+def test_other_variants_are_refused_by_name(chorus, simulation, model, argument):
     words = [
         "--waveform-approximant",
-        "SEOBNRv5PHM",
+        model,
         "--waveform-arguments-dict",
         f"{{{argument}}}",
     ]

@@ -47,7 +47,7 @@ static bool read_modes(const Literal *list, ModelSettings *settings, ChorusError
 static bool is_read_by(const Key *key, const char *model) {
     g_auto(GStrv) families = g_strsplit(key->choices, " ", -1);
     for (char **family = families; *family; family++) {
-        if (g_str_has_prefix(model, *family)) {
+        if (g_ascii_strncasecmp(model, *family, strlen(*family)) == 0) {
             return true;
         }
     }
