@@ -40,11 +40,14 @@ static void play_round(Run *run, int model, double more_effective) {
     run->rounds[model]++;
     if (run->progress.report) {
         const Diagnosis diagnosis = stratum_diagnosis(stratum);
+        const bool held_back = diagnosis.doubt && diagnosis.effective_count >=
+                                                      run->problem.analysis->effective_samples;
         g_autofree char *line = g_strdup_printf(
-            "%-16s round %2d  beta %-7.2g %6d draws %6.0f effective  ln B %.2f",
+            "%-16s round %2d  beta %-7.2g %6d draws %6.0f effective  ln B %.2f%s%s",
             run->problem.analysis->models[model].name, run->rounds[model], diagnosis.beta,
             stratum_draws(stratum)->count, diagnosis.effective_count,
-            diagnosis.log_evidence - prior_log_allowed_share(run->problem.analysis->prior));
+            diagnosis.log_evidence - prior_log_allowed_share(run->problem.analysis->prior),
+            held_back ? "  but " : "", held_back ? diagnosis.doubt : "");
         run->stopped = !run->progress.report(line, run->progress.context);
     }
 }

@@ -17,7 +17,7 @@ static const double PRIOR_SHARE = 0.04;
 /* This share of the draws is kept whatever the surrogate says. It reaches what that has missed. */
 static const double UNSCREENED_SHARE = 0.03;
 /* More candidates are tried until only this share of the importance lies where they are too few, */
-static const double STARVED_SHARE = 0.08;
+static const double STARVED_SHARE = 0.025;
 /* but no more than one over this for each draw. */
 static const double LEAST_YIELD = 0.02;
 enum { SURVEY_CHUNKS = 384, MIXTURE_PASSES = 2 };
