@@ -1,4 +1,4 @@
-"""Priors in the frame of the detectors."""
+"""Priors in the frame of the detectors, named priors, and cosmologies."""
 
 import json
 
@@ -59,3 +59,31 @@ def test_geocent_time_gives_way_to_another_reference(chorus, simulation):
 )
 def test_a_prior_in_a_frame_that_is_not_ours_is_refused(chorus, simulation, prior, cause):
     assert cause in chorus.refusal("check", simulation, "--prior-dict", f"{{{prior}}}")
+
+
+@pytest.mark.parametrize(
+    ("name", "duration"), [("high_mass", 4), ("4s", 4), ("8s", 8), ("16s", 16), ("32s", 32)]
+)
+def test_a_named_prior_suits_its_segment(chorus, simulation, name, duration):
+    words = ["--prior-dict", "None", "--prior-file", name, "--duration", duration]
+    chorus("check", simulation, *words, "--time-reference", "L1")
+    assert "longer than the segment" in chorus.refusal(
+        "check", simulation, *words, "--minimum-frequency", 8
+    )
+
+
+@pytest.mark.parametrize(
+    ("argument", "key"),
+    [
+        ("", "Planck15_LAL"),
+        (", cosmology='Planck15_LAL'", "WMAP9"),
+        (", cosmology=FlatLambdaCDM(H0=67.9, Om0=0.3065)", "Planck15"),
+    ],
+)
+def test_the_cosmology_comes_by_key_by_name_or_spelled_out(chorus, simulation, argument, key):
+    prior = f"luminosity_distance = UniformSourceFrame(100, 9000{argument})"
+    posterior, _, _ = run(chorus, simulation, "cosmology", prior, "--cosmology", key)
+    redshift = posterior["redshift"][0]
+    grid = np.linspace(0, redshift, 1000)
+    comoving = 299792.458 / 67.9 * np.trapezoid((0.3065 * (1 + grid) ** 3 + 0.6935) ** -0.5, grid)
+    assert posterior["luminosity_distance"][0] == pytest.approx((1 + redshift) * comoving, rel=1e-5)
