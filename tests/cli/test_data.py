@@ -183,6 +183,7 @@ def test_frequencies_that_a_curve_lacks_are_left_out(chorus, config, tmp_path, f
         ("1O 1e-46\n20 1e-46\n900 1e-46\n", "line 1: `1O` is not a number"),
         ("f,psd\n\nn/a,1e-46\n# so\n20,1e-46\n900,1e-46\n", "line 3: `n/a` is not a number"),
         ("10 1e-4x6\n20 1e-46\n900 1e-46\n", "line 1: `1e-4x6` is not a number"),
+        ("10 1D-46\n900 1D-46\n", "line 2: `1D-46` is not a number"),
         ("10 1e-46\n20\n", "line 2: expected 2 columns"),
         ("20 1e-46\n10 1e-46\n", "line 2: the frequencies must increase"),
         ("10 1e-46\n900 -1e-46\n", "cannot be -1e-46"),

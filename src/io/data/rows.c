@@ -107,14 +107,16 @@ bool rows_next(Rows *rows, ChorusError *error) {
     while (text_read_line(rows->file, &line, error)) {
         rows->has_ended = !line;
         if (!line) {
-            return rows->columns > 0 || bad_input(error, "it has no rows of numbers");
+            return rows->columns > 0 ||
+                   (check_heading(rows, error) && bad_input(error, "it has no rows of numbers"));
         }
         rows->line++;
         g_autofree char *heading = rows->columns == 0 ? g_strdup(line) : NULL;
         const char *stray = NULL;
         const int count = read_numbers(line, rows->values, &stray);
         if (heading && rows->line > MAX_HEADER_LINES) {
-            return bad_input(error, "its first %d lines have no row of numbers", MAX_HEADER_LINES);
+            return check_heading(rows, error) &&
+                   bad_input(error, "its first %d lines have no row of numbers", MAX_HEADER_LINES);
         }
         if (heading && (count == 0 || (stray && count < MAX_COLUMNS))) {
             g_string_append_printf(rows->header, "%s\n", heading);
