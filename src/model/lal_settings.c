@@ -82,6 +82,12 @@ void lal_quieten(void) {
 }
 
 static bool insert_argument(LALDict *dictionary, const ModelArgument *given, ChorusError *error) {
+    /* With any other, LAL reports no error and works from memory that it never set. */
+    if (strcmp(given->name, "PhenomXHMReleaseVersion") == 0 && given->value != 122019 &&
+        given->value != 122022) {
+        return bad_input(error, "the waveform argument %s is 122019 or 122022, not %g", given->name,
+                         given->value);
+    }
     Suggestion suggestion = {.typed = given->name};
     for (const Argument *known = ARGUMENTS; known < ARGUMENTS + ARGUMENT_COUNT; known++) {
         if (strcmp(known->name, given->name) != 0) {

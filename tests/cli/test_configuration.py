@@ -245,3 +245,8 @@ def test_published_configurations_pass(chorus, shared):
     for path in paths:
         text = chorus("check", path, "--settings-only").stdout
         assert chorus("check", "-", "--settings-only", stdin=text).stdout == text
+
+
+def test_a_release_that_lal_lacks_is_refused(chorus, simulation):
+    words = ["--waveform-arguments-dict", "{PhenomXHMReleaseVersion: 3}"]
+    assert "122019 or 122022, not 3" in chorus.refusal("check", simulation, *words)
