@@ -8,6 +8,8 @@ FUZZ_SEED ?= 1
 # What a target waits for in an environment. One that is a link is its owner's to maintain.
 environment = $(shell test -L $1 || echo $1/ready)
 WITH_ENV = PATH="$(CURDIR)/.env/bin:$$PATH" PKG_CONFIG_PATH="$(CURDIR)/.env/lib/pkgconfig"
+WITH_SANITIZERS = UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \
+    LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0
 FILES = find $(wildcard include src tests bench examples python) -name
 PYTHON_SOURCE = $(shell $(FILES) '*.py' -not -path 'tests/*')
 
@@ -19,14 +21,12 @@ test: build/build.ninja
 	$(WITH_ENV) python tests/run.py build
 
 sanitize: build-sanitize/build.ninja
-	$(WITH_ENV) UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \
-	    LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0 \
-	    python tests/run.py build-sanitize
+	$(WITH_ENV) $(WITH_SANITIZERS) python tests/run.py build-sanitize
 
 fuzz: build-sanitize/build.ninja
 	$(WITH_ENV) ninja -C build-sanitize fuzz
 	for parser in configuration prior table fit noise envelope; do \
-	    UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 build-sanitize/fuzz $$parser \
+	    $(WITH_SANITIZERS) build-sanitize/fuzz $$parser \
 	    $(FUZZ_SECONDS) $(FUZZ_SEED) build-sanitize/fuzz-input tests/fuzz/seeds/$$parser* || exit; done
 
 demo: all

@@ -57,12 +57,14 @@ static json_t *factor_as_json(const Distribution *factor) {
 
 json_t *prior_as_json(const Prior *prior) {
     json_t *priors = json_object();
+    g_autofree char *arrival_label = g_strdup_printf("$t_{%s}$", prior_time_reference(prior)->name);
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
         const Distribution *distribution = prior_distribution(prior, quantity);
         const Constraint *constraint = prior_constraint(prior, quantity);
         const char *name = prior_parameter_name(prior, quantity);
-        const char *label =
-            strcmp(name, quantity_name(quantity)) == 0 ? quantity_info(quantity)->label : name;
+        const char *label = strcmp(name, quantity_name(quantity)) == 0
+                                ? quantity_info(quantity)->label
+                                : arrival_label;
         if (constraint) {
             const Shape bounds = {.minimum = constraint->minimum, .maximum = constraint->maximum};
             json_object_set_new(priors, name,

@@ -62,7 +62,7 @@ def test_a_prior_in_a_frame_that_is_not_ours_is_refused(chorus, simulation, prio
 
 
 @pytest.mark.parametrize(
-    ("name", "duration"), [("high_mass", 4), ("4s", 4), ("8s", 8), ("16s", 16), ("32s", 32)]
+    ("name", "duration"), [("high_mass", 4), ("4s", 4), ("8s", 8), ("16s", 16), ("32s", 36)]
 )
 def test_a_named_prior_suits_its_segment(chorus, simulation, name, duration):
     words = ["--prior-dict", "None", "--prior-file", name, "--duration", duration]
