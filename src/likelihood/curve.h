@@ -9,7 +9,8 @@
 
 /* After the spline of each knot come two rows that a curve does not use: a constant, and the phase
  * of a delay by a few milliseconds. */
-enum { CONSTANT_ROW, DELAY_ROW, EXTRA_ROWS, MAX_BASIS_ROWS = MAX_KNOTS + EXTRA_ROWS };
+enum { CONSTANT_ROW, DELAY_ROW, EXTRA_ROWS };
+enum { MAX_BASIS_ROWS = MAX_KNOTS + EXTRA_ROWS };
 
 typedef struct {
     int knot_count;

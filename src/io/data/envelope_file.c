@@ -5,7 +5,7 @@
 #include "base/spline.h"
 #include "io/data/rows.h"
 
-enum { FREQUENCY, MEDIAN = 1, LOWER = 3, UPPER = 5, ENVELOPE_COLUMNS = 7 };
+enum { FREQUENCY = 0, MEDIAN = 1, LOWER = 3, UPPER = 5, ENVELOPE_COLUMNS = 7 };
 enum { LEAST_ENVELOPE_ROWS = 4, MAX_ENVELOPE_ROWS = 1U << 20U };
 
 /* An envelope's end values hold this far beyond it, in ln f. */
