@@ -57,9 +57,8 @@ static void describe(ChorusAnalysis *self) {
 
 ChorusAnalysis *chorus_analysis_load(const char *path, ChorusOptions keys, ChorusPurpose purpose,
                                      ChorusError *error) {
-    const LoadParts parts = purpose == CHORUS_FOR_WAVEFORMS     ? LOAD_MODELS
-                            : purpose == CHORUS_FOR_LIKELIHOODS ? LOAD_DATA
-                                                                : LOAD_EVERYTHING;
+    const LoadParts at_least = purpose == CHORUS_FOR_WAVEFORMS ? LOAD_MODELS : LOAD_DATA;
+    const LoadParts parts = purpose == CHORUS_FOR_RUNS ? LOAD_EVERYTHING : at_least;
     g_autoptr(Job) job = NULL;
 #pragma omp critical(chorus_files)
     job = analysis_load(path, keys, parts, error);

@@ -88,7 +88,10 @@ Parameters *evaluator_read(Evaluator *evaluator, int model, Table *table, Part l
     }
     Model **workspaces = evaluator->models[model];
     for (int thread = 0; thread < evaluator_threads(evaluator, table_row_count(table)); thread++) {
-        if (!workspaces[thread] && !(workspaces[thread] = model_create(&settings, error))) {
+        if (!workspaces[thread]) {
+            workspaces[thread] = model_create(&settings, error);
+        }
+        if (!workspaces[thread]) {
             return NULL;
         }
     }
@@ -177,7 +180,7 @@ static void waveform_at(const Batch *batch, int thread, int row) {
     double complex *strain = (double complex *)batch->output + row * bins * POLARISATIONS;
     if (!model_polarisations(model, &batch->points[row], signal)) {
         for (size_t k = 0; k < bins * POLARISATIONS; k++) {
-            strain[k] = CMPLX(NAN, NAN);
+            strain[k] = NAN * (1 + I);
         }
         return;
     }

@@ -89,8 +89,8 @@ static bool read_modes(Reader *reader, Simulation *simulation, ChorusError *erro
         }
     }
     return simulation->mode_count > 0 ||
-           bad_input(error, "it has no amp_l2_m2, so it is not in the LVCNR format. The sxs "
-                            "package converts SXS's own files to that");
+           bad_input(error, "it has no amp_l2_m2, so it is not in the LVCNR format. `python -m "
+                            "gwchorus.sxs` converts SXS's own files to that");
 }
 
 static bool read_mass_ratio(hid_t file, double *mass_ratio, ChorusError *error) {
