@@ -8,7 +8,10 @@ import time
 from pathlib import Path
 
 import bilby
+import numpy as np
+import pandas as pd
 from cases import PROGRAM, ROOT, row, write_points
+from scipy import cluster, special, stats
 
 import gwchorus
 from gwchorus.bilby import MultiModelLikelihood
@@ -68,15 +71,17 @@ def load(outdir: Path) -> gwchorus.Analysis:
     )
 
 
-def nest(likelihood: MultiModelLikelihood, outdir: Path, live_points: int) -> gwchorus.Result:
+def nest(
+    likelihood: MultiModelLikelihood, outdir: Path, live_points: int, accepted_steps: int
+) -> gwchorus.Result:
     bilby.core.utils.random.seed(1)
     result: gwchorus.Result = bilby.run_sampler(
         likelihood,
         likelihood.prior_dict(),
         sampler="dynesty",
         sample="acceptance-walk",
-        naccept=10,
-        maxmcmc=60,
+        naccept=accepted_steps,
+        maxmcmc=6 * accepted_steps,
         nlive=live_points,
         seed=1,
         use_ratio=True,
@@ -91,37 +96,75 @@ def nest(likelihood: MultiModelLikelihood, outdir: Path, live_points: int) -> gw
 def divergences(ours: Path, theirs: Path) -> dict[str, float]:
     words = [PROGRAM, "compare", str(ours), str(theirs), "--parameters", ",".join(COMPARED)]
     lines = subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
-    return {name: float(value) for name, value in map(str.split, lines[1:])}
+    return {name: float(value) for name, value, *_ in map(str.split, lines[1:])}
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--outdir", type=Path, default=ROOT / "out" / "joint_sampling")
-    parser.add_argument("--live-points", type=int, default=500)
-    arguments = parser.parse_args()
-    analysis = load(arguments.outdir)
-    ours = analysis.run()
-    likelihood = MultiModelLikelihood(analysis)
-    start = time.process_time()
-    theirs = nest(likelihood, arguments.outdir, arguments.live_points)
-    seconds = time.process_time() - start
+def integrate(
+    likelihood: MultiModelLikelihood, *posteriors: pd.DataFrame
+) -> tuple[float, float, float]:
+    """A third opinion on ln B, its error and the first model's probability: importance sampling of
+    the plain likelihood in the prior's unit cube, from Student's t around clusters of samples."""
+    priors, analysis = likelihood.prior_dict(), likelihood.analysis
+    random = np.random.default_rng(1)
+    components = []
+    for posterior in posteriors:
+        cube = np.column_stack([priors[name].cdf(posterior[name].to_numpy()) for name in FREE])
+        _, labels = cluster.vq.kmeans2(cube / cube.std(axis=0), 8, minit="++", seed=1)
+        for part in (cube[labels == label] for label in set(labels)):
+            components.append(
+                stats.multivariate_t(part.mean(axis=0), 2 * np.cov(part.T), df=4, seed=random)
+            )
+    draws = np.vstack([component.rvs(4000) for component in components])
+    inside = draws[((draws > 0) & (draws < 1)).all(axis=1)]
+    log_density = special.logsumexp([c.logpdf(inside) for c in components], 0, 1 / len(components))
+    points = {name: priors[name].rescale(inside[:, i]) for i, name in enumerate(FREE)} | FIXED
+    chances = analysis.model_probabilities(points)
+    terms = np.array(
+        [
+            chances[m] * np.exp(analysis.log_likelihood(points, m) - log_density)
+            for m in analysis.models
+        ]
+    )
+    total = terms.sum()
+    error = np.linalg.norm(terms.sum(axis=0)) / total
+    return math.log(total / len(draws)), float(error), terms[0].sum() / total
+
+
+def compare(
+    likelihood: MultiModelLikelihood, ours: gwchorus.Result, theirs: gwchorus.Result
+) -> bool:
+    analysis = likelihood.analysis
     samples = likelihood.name_models(theirs.posterior)
-
-    row("quantity", "chorus", "dynesty", "difference", "limit")
-    row("cpu_seconds", ours.meta_data["chorus"]["cpu_seconds"], seconds, "", "")
-    row("samples", len(ours.posterior), len(samples), "", "")
     error = math.hypot(ours.log_evidence_err, theirs.log_evidence_err)
     pairs = {"ln_bayes_factor": (ours.log_bayes_factor, theirs.log_bayes_factor, 3 * error)}
     for model in analysis.models:
         shares = [(s["waveform_approximant"] == model).mean() for s in (ours.posterior, samples)]
         pairs[f"probability_{model}"] = (shares[0], shares[1], 0.05)
     checks = {name: (a, b, abs(a - b), limit) for name, (a, b, limit) in pairs.items()}
-    table = write_points(samples, arguments.outdir / "dynesty.tsv")
+    table = write_points(samples, Path(theirs.outdir) / "dynesty.tsv")
     for name, mbit in divergences(analysis.result_path(), table).items():
         checks[f"jsd_mbit_{name}"] = (math.nan, math.nan, mbit, 10)
+    row("quantity", "chorus", "dynesty", "difference", "limit")
     for name, cells in checks.items():
         row(name, *cells)
-    return int(not all(difference <= limit for *_, difference, limit in checks.values()))
+    log_bayes_factor, error, probability = integrate(likelihood, ours.posterior, samples)
+    print(f"Direct integration gives ln B = {log_bayes_factor:.2f} +- {error:.2f},")
+    print(f"and {analysis.models[0]} a probability of {probability:.3f}.")
+    return all(difference <= limit for *_, difference, limit in checks.values())
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--outdir", type=Path, default=ROOT / "out" / "joint_sampling")
+    parser.add_argument("--live-points", type=int, default=500)
+    parser.add_argument("--accepted-steps", type=int, default=60, help="of dynesty's walks")
+    arguments = parser.parse_args()
+    likelihood = MultiModelLikelihood(load(arguments.outdir))
+    ours = likelihood.analysis.run()
+    start = time.process_time()
+    theirs = nest(likelihood, arguments.outdir, arguments.live_points, arguments.accepted_steps)
+    print(f"dynesty took {time.process_time() - start:.0f} CPU seconds.")
+    return 0 if compare(likelihood, ours, theirs) else 1
 
 
 if __name__ == "__main__":
