@@ -23,7 +23,16 @@ from cases import (
 from scipy.spatial.distance import jensenshannon
 from scipy.stats import gaussian_kde
 
-COMPARED = "chirp_mass mass_ratio chi_eff chi_p a_1 tilt_1 theta_jn luminosity_distance".split()
+COMPARED = [
+    "chirp_mass",
+    "mass_ratio",
+    "chi_eff",
+    "chi_p",
+    "a_1",
+    "tilt_1",
+    "theta_jn",
+    "luminosity_distance",
+]
 # So that sampling noise stays well under a few millibits.
 EFFECTIVE_SAMPLES = 6000
 

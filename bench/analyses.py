@@ -1,4 +1,4 @@
-"""The cost of whole runs, in units of one bilby IMRPhenomXPHMST likelihood call on the same case."""
+"""The cost of whole runs, in calls of bilby's IMRPhenomXPHMST likelihood on the same case."""
 
 import argparse
 import tempfile
@@ -9,6 +9,7 @@ import numpy as np
 from cases import (
     PROGRAM,
     THREE_MODELS,
+    TRIGGER_TIME,
     Run,
     as_dictionary,
     ask_bilby,
@@ -19,7 +20,6 @@ from cases import (
     write_points,
 )
 
-TRIGGER_TIME = 1239082262.222
 FRESH_CONFIG = """
 detectors = [{detectors}]
 trigger-time = {trigger_time}

@@ -18,6 +18,7 @@ SHARED = ROOT.parent / "shared"
 CASES = SHARED / "cases"
 PROGRAM = os.environ.get("CHORUS", str(ROOT / "build" / "chorus"))
 THREE_MODELS = ("IMRPhenomXPHMST", "IMRPhenomTPHM", "SEOBNRv5PHM")
+TRIGGER_TIME = 1239082262.222
 NOT_CONVERGED = 3
 
 
@@ -104,12 +105,12 @@ def as_dictionary(parameters: dict[str, float]) -> str:
     )
 
 
-def injection(name: str) -> str:
+def injection(name: str, **changes: float) -> str:
     """The `injection-dict` of a row of paper 2's campaign."""
     table = pd.read_csv(
         CASES / "injections.tsv", sep="\t", index_col="name", float_precision="round_trip"
     )
-    return as_dictionary(table.loc[name].to_dict())
+    return as_dictionary(table.loc[name].to_dict() | changes)
 
 
 def row(*cells: object) -> None:

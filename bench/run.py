@@ -10,7 +10,7 @@ BENCH = ROOT / "bench"
 
 
 def main() -> None:
-    sections = {
+    sections: dict[str, list[object]] = {
         "Whole runs": [sys.executable, BENCH / "analyses.py", *sys.argv[1:]],
         "Models beside LAL": [ROOT / "build" / "bench_models"],
         "SEOBNRv5PHM beside pyseobnr": [sys.executable, BENCH / "seobnr.py", "speed"],
