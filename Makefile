@@ -13,7 +13,7 @@ WITH_SANITIZERS = UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \
 FILES = find $(wildcard include src tests bench examples python) -name
 PYTHON_SOURCE = $(shell $(FILES) '*.py' -not -path 'tests/*')
 
-.PHONY: all test demo sanitize fuzz test-peers bench lint format install clean
+.PHONY: all test demo sanitize fuzz test-peers test-slurm test-condor bench lint format install clean
 all: build/build.ninja
 	$(WITH_ENV) ninja -C build chorus libchorus.so
 
@@ -35,6 +35,9 @@ demo: all
 
 test-peers: all $(call environment,.env-peers)
 	.env-peers/bin/python -m pytest tests/peers
+
+test-slurm test-condor: test-%: all
+	tests/schedulers/with_scheduler.sh $* .env/bin/python -m pytest tests/schedulers
 
 bench: all $(call environment,.env-peers)
 	$(WITH_ENV) ninja -C build bench_models bench_seobnr_calls

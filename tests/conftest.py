@@ -114,6 +114,20 @@ def truth():
     return {name.strip(): float(value) for name, value in (e.split(":") for e in entries)}
 
 
+@pytest.fixture
+def narrow(simulation, truth):
+    """The same for the quickest of runs: of the binary itself, only the chirp mass is free."""
+    fixed = ("a_1", "a_2", "tilt_1", "tilt_2", "phi_12", "phi_jl", "theta_jn")
+    entries = "".join(f"  {name} = {truth[name]},\n" for name in fixed)
+    simulation.write_text(
+        SIMULATION.removesuffix("  }\n")
+        + f"{entries}  mass_ratio = 0.6, chirp_mass = Uniform(30, 38),\n"
+        + "  luminosity_distance = Uniform(1500, 4000)}\n"
+        + "maximum-frequency = 256\neffective-samples = 200\nthreads = 1\n"
+    )
+    return simulation
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public data and cases beside the checkout."""

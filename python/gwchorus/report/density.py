@@ -61,7 +61,8 @@ def draw_contours(
 ) -> None:
     """Each holds that share of the samples. The shares fall."""
     if not (varies(x) and varies(y)):
-        axes.plot(np.percentile(x, [5, 95]), np.percentile(y, [5, 95]), "|-", color=colour)
+        ends = np.percentile([x, y], [5, 95], axis=1).round(9)
+        axes.plot(*ends.T, ".-", color=colour)
         return
     across, up, density, at_samples = surface(x, y)
     levels = np.unique(np.quantile(at_samples, 1 - np.array(shares)))

@@ -45,6 +45,7 @@ def add_ridges(
             axes.set_xlabel(axis_label(parameter))
             axes.spines["left"].set_visible(False)
             axes.tick_params(left=False)
+            axes.locator_params("x", nbins=4)
         labels = [plain(case if len(case) < 30 else "…" + case[-28:]) for case, _ in batch]
         panels[0].set_yticks(0.4 - np.arange(len(batch)), labels)
         add_legend(figure, colours, "truth")

@@ -2,6 +2,9 @@
 #include "io/campaign/files.h"
 #include "io/scheduler/resources.h"
 
+/* Otherwise DAGMan gives up, unseen, on a mere warning: that the folder is under /tmp, say. */
+static const char MANAGER_CONFIG[] = "DAGMAN_USE_STRICT = 0\n";
+
 static void add_command(GString *text, const char *name, const char *value) {
     if (value) {
         g_string_append_printf(text, "%s = %s\n", name, value);
@@ -32,7 +35,7 @@ static char *submit_description(const Resources *resources) {
 
 bool condor_describe(const Resources *resources, int count, bool has_last, const char *folder,
                      GString *script, ChorusError *error) {
-    g_autoptr(GString) dag = g_string_new(NULL);
+    g_autoptr(GString) dag = g_string_new("CONFIG manager.config\n");
     for (int i = 0; i < count; i++) {
         g_string_append_printf(dag,
                                "JOB task_%d job.sub\nVARS task_%d script=\"task_%d\" cpus=\"%d\"\n",
@@ -49,5 +52,6 @@ bool condor_describe(const Resources *resources, int count, bool has_last, const
         script, "condor_submit_dag -batch-name chorus -insert_sub_file manager.sub chorus.dag\n");
     return folder_write_text(folder, "job.sub", description, error) &&
            folder_write_text(folder, "manager.sub", manager->str, error) &&
+           folder_write_text(folder, "manager.config", MANAGER_CONFIG, error) &&
            folder_write_text(folder, "chorus.dag", dag->str, error);
 }
