@@ -13,6 +13,7 @@
 #include "io/fit_file.h"
 #include "io/prior_reader.h"
 #include "io/table.h"
+#include "model/lal_settings.h"
 
 enum { MOST_KEPT = 500, LARGEST_KEPT = 1U << 14U, HANG_SECONDS = 60 };
 
@@ -85,18 +86,28 @@ static const char TOKENS[] = "(|)|[|]|{|}|,|:|=|'|\"|#|;|\\|\n|\r|\t| "
                              "{}|''|0|-1|1|0.5|3|33|1e-9|1e-320|1e9|1e308|-1e308|2147483648|1e19|"
                              "nan|inf|-inf|np.pi|np.sqrt(";
 
+static const char WORD_LETTERS[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-";
+
 static gssize word_length(const char *text) {
-    return (gssize)strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-");
+    return (gssize)strspn(text, WORD_LETTERS);
 }
 
 /* Where a word starts, or with `numeric` a number; the text's end if there is none further on. */
 static gssize word_start(const GString *text, bool numeric, Random *random) {
     gssize at = random_index(random, (int)text->len + 1);
     at += numeric ? (gssize)strcspn(text->str + at, G_CSET_DIGITS) : 0;
-    while (at > 0 && word_length(text->str + at - 1) > 0) {
+    while (at > 0 && strchr(WORD_LETTERS, text->str[at - 1])) {
         at--;
     }
     return at;
+}
+
+static void insert_repeated(GString *text, gssize at, const char *token, gssize count) {
+    g_autoptr(GString) run = g_string_new(NULL);
+    for (gssize i = 0; i < count; i++) {
+        g_string_append(run, token);
+    }
+    g_string_insert(text, at, run->str);
 }
 
 static void mutate(GString *text, const GString *other, GStrv tokens, Random *random) {
@@ -118,9 +129,7 @@ static void mutate(GString *text, const GString *other, GStrv tokens, Random *ra
         g_string_erase(text, at, MIN(span, (gssize)text->len - at));
         break;
     case REPEAT:
-        for (gssize i = 0; i < span * span; i++) {
-            g_string_insert(text, at, token);
-        }
+        insert_repeated(text, at, token, span * span);
         break;
     case SPLICE:
         g_string_insert_len(text, at, borrowed, MIN(span, (gssize)strlen(borrowed)));
@@ -183,6 +192,7 @@ int main(int count, char **words) {
         fputs("usage: fuzz PARSER CPU_SECONDS SEED INPUT FILE...\n", stderr);
         return 2;
     }
+    lal_quieten();
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL);
     g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(free_text);
     for (int i = 5; i < count; i++) {
