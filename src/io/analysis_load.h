@@ -14,7 +14,8 @@ typedef enum {
     CHECK_SETTINGS = 1, /* all that can be checked without opening another file */
     LOAD_PRIORS = 3,    /* on the binary and on models */
     LOAD_NOISE = 4,     /* the network, with zero strain */
-    LOAD_DATA = 12,     /* the network, with its strain and any injection */
+    LOAD_ALL_BUT_STRAIN = 7,
+    LOAD_DATA = 12, /* the network, with its strain and any injection */
     LOAD_EVERYTHING = 15,
 } LoadParts;
 

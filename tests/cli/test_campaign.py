@@ -144,7 +144,7 @@ def test_pp_fails_ranks_that_are_too_extreme(chorus, narrow, tmp_path):
 @pytest.mark.parametrize("scheduler", ["slurm", "condor"])
 def test_job_scripts_keep_names_as_text(chorus, narrow, points, tmp_path, scheduler):
     keys = "--request-memory", 4, "--accounting", "a.b", "--scheduler-args", "partition=main"
-    where = "--outdir", "$(touch y) 'o'", "--scheduler", scheduler, "--plan-only"
+    where = "--outdir", "`touch y` $o 'o'", "--scheduler", scheduler, "--plan-only"
     chorus("campaign", narrow, points(name=NAMES[1:]), *keys, *where)
     (jobs,) = tmp_path.glob("*/jobs/*")
     for script in ("task_0.sh", "last.sh"):
@@ -162,3 +162,7 @@ def test_a_bad_resource_is_refused_only_for_a_scheduler(chorus, narrow, points, 
     words = "campaign", narrow, points(), f"--{key}", "$(a) b", "--plan-only"
     assert key in chorus.refusal(*words, "--scheduler", "condor")
     chorus(*words)
+
+
+def test_a_folder_that_htcondor_would_misread_is_refused(chorus, narrow):
+    assert "macro" in chorus.refusal("run", narrow, "--outdir", "$(a)", "--scheduler", "condor")

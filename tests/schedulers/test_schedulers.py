@@ -10,7 +10,7 @@ import numpy as np
 SLURM = "SLURM_CONF" in os.environ
 SCHEDULER = "slurm" if SLURM else "condor"
 NAMES = ["plain", "two words", "it's $(touch x) `touch x` %j", "=1+1; a&b"]
-OUTDIR = "out %j $(HOME) 'dir'"
+OUTDIR = "out %j $HOME `touch x` 'dir'"
 CHEAP = ("--sampling-seed", 5)
 RESOURCES = ("--request-memory", 1.5, "--request-disk", 0.01, "--accounting", "group.test")
 

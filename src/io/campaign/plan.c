@@ -67,7 +67,7 @@ Job *campaign_load(const char *path, Options overrides, const Table *points, Cho
     add_key(keys, "injection-dict", "None");
     add_key(keys, "injection-file", FROM_ROW);
     add_key(keys, "injection-numbers", "None");
-    g_autoptr(Job) job = analysis_load(path, options_of(keys), LOAD_PRIORS | LOAD_NOISE, error);
+    g_autoptr(Job) job = analysis_load(path, options_of(keys), LOAD_ALL_BUT_STRAIN, error);
     if (job && has_simulations && strstr(job->settings, "numerical_relativity_file")) {
         bad_input(error, "%s: the waveform arguments name a simulation, but each row has its own",
                   path);

@@ -51,7 +51,7 @@ void pp_test_add(PpTest *test, json_t *outcome) {
 }
 
 static double *numbers_of(const json_t *array) {
-    double *numbers = g_new(double, json_array_size(array));
+    double *numbers = g_new0(double, json_array_size(array));
     for (size_t i = 0; i < json_array_size(array); i++) {
         numbers[i] = json_number_value(json_array_get(array, i));
     }

@@ -1,4 +1,4 @@
-/* A DAG, whose FINAL node runs however the others end. No path goes into HTCondor's files. */
+/* A DAG, whose FINAL node runs however the others end. We put no path in HTCondor's files. */
 #include "io/campaign/files.h"
 #include "io/scheduler/resources.h"
 

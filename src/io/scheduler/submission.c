@@ -57,6 +57,12 @@ const char *submission_threads(const Submission *submission) {
 
 const char *submission_open(Submission *submission, const char *outdir, ChorusError *error) {
     g_autofree char *whole = g_canonicalize_filename(outdir, NULL);
+    /* DAGMan pastes the path of its own folder into submit descriptions. */
+    if (submission->scheduler == CONDOR &&
+        g_regex_match_simple("\\$\\w*\\(|\\n", whole, G_REGEX_RAW, 0)) {
+        bad_input(error, "outdir: HTCondor would take part of %s for a macro; name another", whole);
+        return NULL;
+    }
     g_autofree char *jobs = g_build_filename(whole, "jobs", NULL);
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *name = g_date_time_format(now, "%Y%m%d-%H%M%S-XXXXXX");
