@@ -10,8 +10,11 @@
 #include "likelihood/recalibration.h"
 #include "sampler/weights.h"
 
-/* The extrinsic integral's noise costs this share of the effective samples. */
+/* The extrinsic integral's noise costs this share of the effective samples, unless that would take
+ * longer than it saves. */
 static const double WANTED_VARIANCE = 0.08;
+/* Milliseconds beyond the waveform, with an allowance for what noise costs the surrogate. */
+static const double OTHER_COST_OF_A_DRAW = 0.6;
 enum { FIRST_EFFORT = 64, CHECKED_SAMPLES = 64 };
 /* A rough estimate of that integral may fall this far short, in its logarithm. */
 static const double ROUGH_SHORTFALL = 5;
@@ -214,7 +217,13 @@ static void tune_effort(Stratum *stratum, int first_fresh) {
         total += isnan(variance) ? 0 : weights[i];
     }
     if (total > 0) {
-        stratum->effort = (int)CLAMP(sum / total / WANTED_VARIANCE, 2 * LEAST_EFFORT, MOST_EFFORT);
+        /* The time for an effective sample is (fixed + effort x batch) (1 + variance / effort). */
+        const double variance = sum / total;
+        const double fixed_cost = stratum_kind(stratum)->cost + OTHER_COST_OF_A_DRAW;
+        const double quickest = sqrt(fmax(0, variance) * fixed_cost /
+                                     extrinsic_batch_cost(stratum->workspaces[0].extrinsic));
+        stratum->effort =
+            (int)CLAMP(fmin(variance / WANTED_VARIANCE, quickest), 2 * LEAST_EFFORT, MOST_EFFORT);
     }
 }
 

@@ -29,13 +29,23 @@ static char *unquote(char *at) {
     return from + (*from == '"');
 }
 
+/* A spreadsheet writes a failed formula as #N/A, #VALUE! and the like. That is a cell. */
+static bool starts_comment(const char *text) {
+    if (*text != '#') {
+        return false;
+    }
+    const size_t length = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    const char after = text[1 + length];
+    return !g_str_has_prefix(text, "#N/A") && !(length >= 3 && (after == '!' || after == '?'));
+}
+
 /* Cuts a line into cells, in place. Returns their number, of which MAX_COLUMNS are kept. */
 static int split(char *line, char separator, char **cells) {
     const char *stops = separator == BLANKS ? " \t" : (char[]){separator, '\0'};
     int count = 0;
     bool more = true;
     for (char *at = skip_padding(line, separator); more; at = skip_padding(at, separator)) {
-        if (separator == BLANKS && (*at == '\0' || *at == '#')) {
+        if (separator == BLANKS && (*at == '\0' || starts_comment(at))) {
             break;
         }
         char *cell = at;
@@ -64,7 +74,7 @@ static const char *known_name(const char *cell) {
 
 static bool is_remark(const char *line) {
     line += strspn(line, " \t,;");
-    return *line == '\0' || *line == '#';
+    return *line == '\0' || starts_comment(line);
 }
 
 typedef struct {

@@ -10,6 +10,10 @@
 /* A draw this far below the best in ln of its weight counts for nothing in a float sum. */
 static const float NEGLIGIBLE_LOG_WEIGHT = 30;
 
+/* Milliseconds for a batch, and more for each detector whose arrival time is not on a grid. */
+static const double BATCH_COST = 2e-4;
+static const double INTERPOLATION_COST = 1.2e-3;
+
 struct Extrinsic {
     SkyContext context;
     Products products;
@@ -139,6 +143,12 @@ VECTORISED static Marginal add_up(Extrinsic *extrinsic) {
     return (Marginal){.log_likelihood = best + log(sum / (extrinsic->batch_count * LANES)),
                       .variance_at_unit_effort =
                           extrinsic->batch_count * squares / (sum * sum) - 1};
+}
+
+double extrinsic_batch_cost(const Extrinsic *extrinsic) {
+    const SkyContext *context = &extrinsic->context;
+    const int interpolated = context->network->count - MIN(2, sky_guiding_count(context));
+    return BATCH_COST + INTERPOLATION_COST * interpolated;
 }
 
 Marginal extrinsic_integrate(Extrinsic *extrinsic, int effort, Random *random) {

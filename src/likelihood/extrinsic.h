@@ -34,6 +34,9 @@ void extrinsic_free(Extrinsic *extrinsic);
 bool extrinsic_start(Extrinsic *extrinsic, const Compression *compression, Signal signal,
                      const Parameters *binary, Random *random);
 
+/* Roughly, milliseconds for each unit of effort. */
+double extrinsic_batch_cost(const Extrinsic *extrinsic);
+
 /* Each call gives a fresh estimate. */
 Marginal extrinsic_integrate(Extrinsic *extrinsic, int effort, Random *random);
 

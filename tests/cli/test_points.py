@@ -16,6 +16,8 @@ def scattered(truth):
 def test_in_zero_noise_the_truth_has_the_highest_likelihood(chorus, simulation, truth, scattered):
     scales = np.array([1, 0.5, 2])
     line = truth | {"luminosity_distance": truth["luminosity_distance"] / scales}
+    # LAL's own multibanding is in an injected IMRPhenomXPHM, and not in the template.
+    simulation.write_text(simulation.read_text().replace("IMRPhenomXPHM", "IMRPhenomTPHM"))
     power = chorus.table("snr", simulation, "-", points=truth)["network_snr"] ** 2
     found = chorus.table("loglike", simulation, "-", points=line)["log_likelihood"]
     assert found == pytest.approx(power * (scales - scales**2 / 2), abs=1e-3)

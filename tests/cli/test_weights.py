@@ -79,3 +79,10 @@ def test_the_published_prior_knows_spin_taylor_by_its_arguments(chorus, simulati
     assert "no fit gives the accuracy of IMRPhenomXPHM" in chorus.refusal(*words)
     chorus(*words, "--model-prior", "uniform")
     chorus(*words, "--waveform-arguments-dict", "{IMRPhenomXPHM: {PhenomXPrecVersion: 320}}")
+
+
+@pytest.mark.parametrize("cell", ["#N/A", "#DIV/0!", "#NAME?"])
+def test_a_spreadsheets_error_is_not_a_comment(chorus, truth, cell):
+    header, row = chorus.tsv(truth).splitlines()
+    damaged = cell + row[row.index("\t") :]
+    assert "3" in chorus.refusal("weights", "-", stdin="\n".join([header, row, damaged, row]))
