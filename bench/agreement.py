@@ -35,6 +35,7 @@ COMPARED = [
 ]
 # So that sampling noise stays well under a few millibits.
 EFFECTIVE_SAMPLES = 6000
+SYMMETRIC_MODES = {"waveform_arguments_dict": "{enable_antisymmetric_modes: False}"}
 
 
 def worst_divergence(first: pd.DataFrame, second: pd.DataFrame) -> tuple[float, str]:
@@ -111,7 +112,8 @@ def likelihood(arguments: argparse.Namespace) -> None:
             )
             samples = done.posterior()[: arguments.points]
             points = write_points(samples, done.outdir / "points.tsv")
-            theirs = ask_bilby("loglike", name, points, model=model)
+            keys = SYMMETRIC_MODES if model == "SEOBNRv5PHM" else {}
+            theirs = ask_bilby("loglike", name, points, model=model, **keys)
             ours = numbers([PROGRAM, "loglike", name, str(points), "--waveform-approximant", model])
             squares = np.sort((ours - theirs) ** 2)
             stored = theirs - samples["log_likelihood"].to_numpy()

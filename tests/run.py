@@ -46,7 +46,9 @@ def run_program_tests(build: Path) -> Counter[str]:
     tally = Tally()
     # The package loads build/libchorus.so, so it has nothing to say about another build.
     folders = ["cli", "python"] if build.name == "build" else ["cli"]
-    if pytest.main(["-q", *(str(Path(__file__).parent / f) for f in folders)], plugins=[tally]):
+    selection = [] if build.name == "build" else ["-m", "not slow"]
+    paths = [str(Path(__file__).parent / folder) for folder in folders]
+    if pytest.main(["-q", *selection, *paths], plugins=[tally]):
         tally.counts["failed"] = max(tally.counts["failed"], 1)
     return tally.counts
 

@@ -36,6 +36,7 @@ static void summarise(Pool *pool) {
     Posterior *posterior = &pool->posterior;
     const int model_count = pool->analysis->model_count;
     for (int model = 0; model < model_count; model++) {
+        g_assert(pool->first[model] >= 0);
         for (int i = pool->first[model]; i < pool->first[model + 1]; i++) {
             const Finding *finding = stratum_finding(pool->strata[model], i - pool->first[model]);
             posterior->model_probability[model] += pool->weights[i];
@@ -152,6 +153,7 @@ Posterior pool_resample(const Pool *pool, Random random) {
         repeat = n > 0 && chosen[n] == chosen[n - 1] ? repeat + 1 : 0;
         /* Shuffled as they come (Fisher and Yates). */
         const int place = random_index(&random, n + 1);
+        g_assert(place >= 0);
         const Sample sample =
             stratum_sample(pool->strata[model], chosen[n] - pool->first[model], repeat, &random);
         posterior.samples[n] = place < n ? posterior.samples[place] : sample;

@@ -26,6 +26,19 @@ static float least_chance(float peak) {
     return LEAST_CHANCE + bounded_exp(TEMPERING * (OCCAM_FACTOR - peak));
 }
 
+/* At LANES phases, whose multiples have these cosines and sines. */
+static inline void sum_beats(int count, const float complex *beats, const float *cosines,
+                             const float *sines, float *form) {
+    memset(form, 0, LANES * sizeof *form);
+    for (long n = 0; n < count; n++) {
+#pragma omp simd
+        for (int j = 0; j < LANES; j++) {
+            form[j] +=
+                crealf(beats[n]) * cosines[n * LANES + j] - cimagf(beats[n]) * sines[n * LANES + j];
+        }
+    }
+}
+
 VECTORISED static void fill_phases(Arrivals *arrivals, const Products *products) {
     const int stride = arrivals->phase_stride;
     float cosines[MAX_BEATS][LANES];
@@ -56,16 +69,8 @@ VECTORISED static void fill_phases(Arrivals *arrivals, const Products *products)
         }
         for (int d = 0; d < products->compression->detector_count; d++) {
             for (int term = 0; term < FORM_TERMS; term++) {
-                const float complex *beats = products->detectors[d].beats[term];
-                float *form = arrivals->forms[d][term] + first;
-                memset(form, 0, LANES * sizeof *form);
-                for (int n = 0; n < products->beat_count; n++) {
-#pragma omp simd
-                    for (int j = 0; j < LANES; j++) {
-                        form[j] +=
-                            crealf(beats[n]) * cosines[n][j] - cimagf(beats[n]) * sines[n][j];
-                    }
-                }
+                sum_beats(products->beat_count, products->detectors[d].beats[term],
+                          (float *)cosines, (float *)sines, arrivals->forms[d][term] + first);
             }
         }
     }

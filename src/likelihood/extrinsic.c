@@ -213,7 +213,8 @@ void extrinsic_pick(Extrinsic *extrinsic, Random *random, int count, Pick *picks
         const Batch *batch = &extrinsic->batches[b];
         for (int lane = 0; lane < LANES; lane++) {
             ahead -= batch->weight[lane];
-            for (; ahead < 0 && picked < count; ahead += spacing) {
+            while (ahead < 0 && picked < count) {
+                ahead += spacing;
                 picks[(first + picked++) % count] = pick_of(extrinsic, batch, lane);
             }
         }

@@ -171,7 +171,7 @@ VECTORISED void products_fill(Products *products, int detector, Span wanted) {
     const int count = products->harmonics->count;
     float *row = own->series;
     for (int first = own->rows.first; first < own->rows.end; first += LANES) {
-        SeriesBlock series[POLARISATIONS * MAX_HARMONICS];
+        SeriesBlock series[POLARISATIONS * MAX_HARMONICS] = {0};
         correlate(products, detector,
                   compression->detectors[detector].arrival +
                       first / LANES * compression_block_size(compression),

@@ -26,6 +26,7 @@ typedef struct {
 } Ring;
 
 static const Detector *ranked(const SkyContext *context, int rank) {
+    g_assert(rank < MAX_DETECTORS);
     return &context->network->detectors[context->location->loudest_first[rank]];
 }
 

@@ -233,6 +233,14 @@ static bool has_data_file(const LalEntry *entry, ChorusError *error) {
 
 static void *create(const ModelSettings *settings, ChorusError *error) {
     Workspace *workspace = new_workspace(settings, error);
+    if (workspace && workspace->entry.unsound) {
+        bad_input(error,
+                  "%s with these settings needs LAL's own code, which gives wrong waveforms at "
+                  "random; use IMRPhenomXPHM with mode-array = [[2, 2], [2, -2]]",
+                  settings->name);
+        free_workspace(workspace);
+        return NULL;
+    }
     if (!workspace || gives_waveforms(settings)) {
         return workspace;
     }

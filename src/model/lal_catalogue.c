@@ -15,7 +15,8 @@ static const LalEntry PARTICULARS[] = {
     PHENOM(IMRPhenomPv2),
     PHENOM(IMRPhenomXAS),
     PHENOM(IMRPhenomXHM),
-    PHENOM(IMRPhenomXP),
+    /* LAL reads memory that it has not set, and now and then errs by a few per cent. */
+    {.approximant = IMRPhenomXP, .unsound = true},
     PHENOM(IMRPhenomXPHM),
     /* Not IMRPhenomXO4a or XPNR. Their tuned opening angle passes through static arrays, and they
      * smooth their asymmetric mode over 81 neighbours in the list, however far apart. */

@@ -10,7 +10,9 @@
 typedef struct {
     const char *name;
     Approximant approximant;
+    bool unsound; /* LAL's own call is never made */
     /* It keeps no state between calls. The others write to static variables, or may. */
+
     bool reentrant;
     /* Its call for a list of frequencies gives what its call for a grid gives. */
     bool takes_any_frequencies;

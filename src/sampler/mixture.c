@@ -220,13 +220,13 @@ bool mixture_draw(const Mixture *mixture, Random *random, Position *position) {
         product *= random_uniform(random);
     }
     const double stretch = sqrt(FREEDOM / (-2 * log(product)));
-    double own[MAX_DIMENSION];
-    double ball[MAX_DIMENSION];
+    double standard[MAX_DIMENSION];
+    double in_whole[MAX_DIMENSION];
     for (int i = 0; i < mixture->whole.dimension; i++) {
-        own[i] = stretch * random_normal(random);
+        standard[i] = stretch * random_normal(random);
     }
-    ellipsoid_from_ball(&mixture->components[k], own, ball);
-    return ellipsoid_from_ball(&mixture->whole, ball, position->at);
+    ellipsoid_from_ball(&mixture->components[k], standard, in_whole);
+    return ellipsoid_from_ball(&mixture->whole, in_whole, position->at);
 }
 
 VECTORISED void mixture_log_density(const Mixture *mixture, int count, const Position *positions,
@@ -242,7 +242,7 @@ VECTORISED void mixture_log_density(const Mixture *mixture, int count, const Pos
     matrix_multiply(padded_to_row_group(count), (int)width, COMPONENTS,
                     (MatrixView){monomials, (int)width, 1}, mixture->distance[0], terms[0]);
     const float power = (float)(FREEDOM + dimension) / 2;
-    const double log_scale = log(tgamma(power) / tgamma(FREEDOM / 2.0)) -
+    const double log_scale = log(tgamma((FREEDOM + dimension) / 2.0) / tgamma(FREEDOM / 2.0)) -
                              dimension * log(FREEDOM * M_PI) / 2 - mixture->whole.log_volume;
     for (int n = 0; n < count; n++) {
 #pragma omp simd

@@ -103,13 +103,15 @@ static double next_beta(const Sampler *sampler, double *weights) {
         proposals->len >= PATIENCE && beta < SLOWEST_COOLING * earlier->surrogate.beta;
     double lower = stalled ? fmin(1, SLOWEST_COOLING * beta) : fmax(beta, 1e-6);
     double upper = beta > 0 ? fmin(1, FASTEST_COOLING * beta) : 1;
-    for (double trial = upper; upper > 1.02 * lower; trial = sqrt(lower * upper)) {
+    double trial = upper;
+    while (upper > 1.02 * lower) {
         draws_weights(draws, trial, weights);
         if (weights_effective_count(draws->count, weights) >= TEMPERING_EFFECTIVE_COUNT) {
             lower = trial;
         } else {
             upper = trial;
         }
+        trial = sqrt(lower * upper);
     }
     return upper == 1 ? 1 : lower;
 }

@@ -28,6 +28,7 @@ def points(chorus, truth, tmp_path):
     return write
 
 
+@pytest.mark.slow
 def test_a_failed_row_neither_stops_the_others_nor_hides(chorus, narrow, points, tmp_path):
     out = tmp_path / "outdir"
     table = points(name=["bad", *NAMES], a_1=[2, 0.6, 0.6], luminosity_distance=[1, 2000, 2500])
@@ -59,6 +60,7 @@ def test_a_failed_row_neither_stops_the_others_nor_hides(chorus, narrow, points,
     assert (out / "figures" / "campaign_models_Q2.png").exists()
 
 
+@pytest.mark.slow
 def test_a_killed_campaign_resumes_to_the_same_samples(chorus, narrow, points, tmp_path):
     words = "campaign", narrow, points(name=NAMES), "--sampling-seed", "3", "--outdir"
     chorus(*words, "whole", "--threads", 2)
@@ -71,6 +73,7 @@ def test_a_killed_campaign_resumes_to_the_same_samples(chorus, narrow, points, t
     assert read(tmp_path / "cut" / "scores.tsv") == read(tmp_path / "whole" / "scores.tsv")
 
 
+@pytest.mark.slow
 def test_a_row_may_have_its_consistency_test(chorus, narrow, points, tmp_path):
     chorus("campaign", narrow, points(), "--cutoff", "70", "--snr", 20)
     (row,) = read(tmp_path / "outdir" / "consistency.tsv")
@@ -94,6 +97,7 @@ def test_a_row_names_its_own_simulation(chorus, narrow, points, tmp_path):
     assert "injection-waveform-approximant = IMRPhenomXPHM" in second
 
 
+@pytest.mark.slow
 def test_pp_ranks_the_truth_and_can_scale_the_likelihood(chorus, narrow, tmp_path):
     words = "pp", narrow, "--sampling-seed", 1, "--outdir"
     table = chorus.table(*words, "true", "--count", 2)

@@ -22,6 +22,7 @@ def run(chorus, simulation, label, priors, *words):
         return posterior, json.loads(result["priors"][()]), result["log_bayes_factor"][()]
 
 
+@pytest.mark.slow
 def test_the_prior_on_time_bounds_the_arrival_in_its_detector(chorus, simulation):
     sky = "zenith = Sine(name='zenith'), azimuth = Uniform(0, 6.2832)"
     frame = ["--time-reference", "H1", "--reference-frame", "H1L1"]

@@ -31,6 +31,7 @@ def assert_same(first, second):
         np.testing.assert_array_equal(column, second[0][name])
 
 
+@pytest.mark.slow
 def test_weightings_are_consistent_and_hold_the_truth(chorus, simulation, truth, tmp_path):
     chorus("run", simulation, *QUICK, *TWO_MODELS, "--sampling-seed", 1, "--outdir", "out")
     names = ["", "_evidence", "_equal", "_IMRPhenomXPHMST", "_IMRPhenomTPHM"]
@@ -96,6 +97,7 @@ def test_fixed_parameters_stay_fixed(chorus, simulation, truth, tmp_path):
     assert log_bayes_factor == pytest.approx(samples["log_likelihood"][0], abs=0.1)
 
 
+@pytest.mark.slow
 def test_threads_and_kills_change_no_sample(chorus, simulation, tmp_path):
     words = ["run", simulation, *QUICK, "--outdir", "broken"]
     checkpoint = tmp_path / "broken" / "simulation.checkpoint"

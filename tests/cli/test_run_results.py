@@ -30,6 +30,7 @@ def run(chorus, simulation, truth):
     return with_options
 
 
+@pytest.mark.slow
 def test_every_file_holds_every_column_and_field(run, chorus, tmp_path, truth):
     finished = run("--waveform-approximant", ",".join(MODELS))
     assert "default prior stands in for phase, luminosity_distance" in finished.stderr
@@ -63,6 +64,7 @@ def test_every_file_holds_every_column_and_field(run, chorus, tmp_path, truth):
     assert chorus.table("score", "again.hdf5", "--parameters", "total_mass")["score"] > 0.7
 
 
+@pytest.mark.slow
 def test_only_the_same_analysis_replaces_a_result(run, tmp_path):
     path = tmp_path / "out" / "simulation_result.json"
     as_json = ["--result-format", "json"]
@@ -83,6 +85,7 @@ def test_an_outdir_that_cannot_be_written_is_found_first(run, tmp_path):
     assert run(status=2).stderr.startswith("chorus: outdir: cannot write in out")
 
 
+@pytest.mark.slow
 def test_imrct_runs_both_parts(run, chorus, tmp_path):
     assert "not inside the band" in run("--cutoff", "60,5", command="imrct", status=2).stderr
     assert not any((tmp_path / "out").iterdir())

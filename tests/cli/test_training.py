@@ -55,6 +55,7 @@ def test_verification_points_are_new_and_in_the_region(chorus):
     assert max(points["a_1"].max(), points["a_2"].max()) <= 0.6
 
 
+@pytest.mark.slow
 def test_a_fit_recovers_a_published_one(chorus, tmp_path):
     model = "IMRPhenomTPHM"
     column = f"mismatch_{model}"

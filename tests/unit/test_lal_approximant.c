@@ -51,8 +51,8 @@ static void gives_lals_values_in_the_band_and_zero_outside(void **state) {
 /* They differ by LAL's own interpolation across a grid. */
 static void a_few_bins_agree_with_the_grid(void **state) {
     (void)state;
-    const char *const names[] = {"IMRPhenomD",   "IMRPhenomHM", "IMRPhenomXAS",  "IMRPhenomXHM",
-                                 "IMRPhenomPv2", "IMRPhenomXP", "IMRPhenomXPHM", "IMRPhenomXO4a"};
+    const char *const names[] = {"IMRPhenomD",   "IMRPhenomHM",   "IMRPhenomXAS", "IMRPhenomXHM",
+                                 "IMRPhenomPv2", "IMRPhenomXPHM", "IMRPhenomXO4a"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const ModelSettings settings = trial_settings(names[i]);
         Parameters parameters = BINARY;
@@ -83,12 +83,13 @@ static void modes_and_arguments_reach_lal(void **state) {
     (void)state;
     ModelSettings quadrupole = trial_settings("IMRPhenomXPHM");
     add_mode_pair(&quadrupole, 2, 2);
-    ModelSettings plain = trial_settings("IMRPhenomXP");
+    const ModelSettings whole = trial_settings("IMRPhenomXPHM");
     Parameters parameters = BINARY;
     parameters.tilt_1 = 1;
-    assert_true(distance_between(&quadrupole, 1, &plain, parameters) < 2e-3);
-    add_argument(&plain, "PhenomXPrecVersion", 102);
-    assert_true(distance_between(&quadrupole, 1, &plain, parameters) > 2e-2);
+    assert_true(distance_between(&quadrupole, 1, &whole, parameters) > 2e-2);
+    ModelSettings other_angles = quadrupole;
+    add_argument(&other_angles, "PhenomXPrecVersion", 102);
+    assert_true(distance_between(&quadrupole, 1, &other_angles, parameters) > 2e-2);
 }
 
 static void assert_refused(ModelSettings settings, const char *words) {
@@ -101,6 +102,9 @@ static void assert_refused(ModelSettings settings, const char *words) {
 
 static void refusals_name_the_cause(void **state) {
     (void)state;
+    ModelSettings unsound = trial_settings("IMRPhenomXP");
+    add_argument(&unsound, "PhenomXPrecVersion", 320);
+    assert_refused(unsound, "wrong waveforms at random");
     assert_refused(trial_settings("IMRPhenomX04a"), "nearest known one is IMRPhenomXO4a");
     assert_refused(trial_settings("IMRPhenomPv2_NRTidal"), "black holes");
     g_setenv("LAL_DATA_PATH", "", TRUE);

@@ -17,6 +17,11 @@ typedef struct {
 } Trials;
 
 static Model *lal_without_interpolation(ModelSettings settings) {
+    /* LAL's own IMRPhenomXP is unsound. It is this model. */
+    if (g_str_equal(settings.name, "IMRPhenomXP")) {
+        g_strlcpy(settings.name, "IMRPhenomXPHM", sizeof settings.name);
+        add_mode_pair(&settings, 2, 2);
+    }
     add_argument(&settings, "PhenomXHMThresholdMband", 0);
     add_argument(&settings, "PhenomXPHMThresholdMband", 0);
     add_argument(&settings, "PhenomXPNRInterpTolerance", 1e-4);

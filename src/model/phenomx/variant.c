@@ -103,7 +103,7 @@ static bool tuning_is_reproduced(const ModelSettings *settings) {
 
 bool variant_of(const ModelSettings *settings, Variant *variant) {
     LalEntry entry;
-    if (settings->is_injected || !lal_find(settings->name, &entry) ||
+    if (!lal_find(settings->name, &entry) || (settings->is_injected && !entry.unsound) ||
         !(settings->reference_frequency_hz > 0)) {
         return false;
     }
