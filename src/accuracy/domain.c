@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <math.h>
 
+#include "base/vector3.h"
+
 /* A binary on the edge stays inside, in spite of rounding in the conversions. */
 static const double EDGE_TOLERANCE = 1e-9;
 
@@ -32,7 +34,7 @@ static double clip(const Domain *domain, FitVariable variable, double value) {
 /* Returns the clipped magnitude. */
 static double clip_spin(const Domain *domain, FitVariable variable, const double spin[3],
                         double clipped[3]) {
-    const double magnitude = sqrt(spin[0] * spin[0] + spin[1] * spin[1] + spin[2] * spin[2]);
+    const double magnitude = vector3_length(vector3_load(spin));
     const double allowed = clip(domain, variable, magnitude);
     const double scale = magnitude > 0 ? allowed / magnitude : 0;
     for (int i = 0; i < 3; i++) {

@@ -222,32 +222,3 @@ VECTORISED void ode_sample(const OdePath *path, int component, int count, const 
         first = end;
     }
 }
-
-/* Newton's method, kept by bisection between a t that falls short and one that overshoots. */
-static double quartic_crossing(const Quartic *quartic, double level, double under, double over) {
-    const double resolution = 4 * DBL_EPSILON * (fabs(under) + fabs(over));
-    double t = (under + over) / 2;
-    for (int i = 0; i < DBL_MANT_DIG; i++) {
-        const double excess = quartic_value(quartic, t) - level;
-        *(excess < 0 ? &under : &over) = t;
-        const double newton = t - excess / quartic_slope(quartic, t);
-        if (fabs(newton - t) <= resolution) {
-            return newton;
-        }
-        t = (newton - under) * (newton - over) < 0 ? newton : (under + over) / 2;
-    }
-    return t;
-}
-
-double ode_crossing(const OdePath *path, int component, double level) {
-    for (int node = 0; node + 1 < path->count; node++) {
-        const double before = ode_node(path, node)[component] - level;
-        const double after = ode_node(path, node + 1)[component] - level;
-        if (before * after <= 0) {
-            const Quartic quartic = quartic_of(path, node, component);
-            const bool rises = before < after;
-            return quartic_crossing(&quartic, level, path->t[node + !rises], path->t[node + rises]);
-        }
-    }
-    return NAN;
-}

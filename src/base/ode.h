@@ -51,6 +51,3 @@ void ode_evaluate(const OdePath *path, double t, double *y, double *dy_dt);
 
 /* One component at increasing t, whichever way the path runs. */
 void ode_sample(const OdePath *path, int component, int count, const double *t, double *y);
-
-/* The t at which a component first crosses a level, or NaN if no two nodes bracket that. */
-double ode_crossing(const OdePath *path, int component, double level);

@@ -40,11 +40,3 @@ void suggestion_offer(Suggestion *suggestion, const char *known) {
         suggestion->distance = distance;
     }
 }
-
-const char *nearest_word(const char *typed, const char *const *known) {
-    Suggestion suggestion = {.typed = typed};
-    for (; *known; known++) {
-        suggestion_offer(&suggestion, *known);
-    }
-    return suggestion.nearest;
-}

@@ -10,6 +10,3 @@ typedef struct {
 
 /* Keeps the pointer if `known` is the nearest so far, by edit distance, ignoring letter case. */
 void suggestion_offer(Suggestion *suggestion, const char *known);
-
-/* The nearest in a list that ends with NULL. */
-const char *nearest_word(const char *typed, const char *const *known);

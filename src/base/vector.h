@@ -26,6 +26,11 @@ static inline float larger(float a, float b) {
     return a > b ? a : b;
 }
 
+/* CMPLXF, which some versions of glibc hide from Clang. */
+static inline float _Complex complex_of(float real, float imag) {
+    return __builtin_complex(real, imag);
+}
+
 #if defined(__x86_64__) && !defined(__clang__)
 /* Compiles a function, and all that it calls in its file, once for each generation of vectors. */
 #define VECTORISED                                                                                 \

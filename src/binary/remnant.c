@@ -25,21 +25,19 @@ static Aligned aligned_part(const Parameters *p, double tilt_1, double tilt_2) {
     return b;
 }
 
-/* Bardeen, Press and Teukolsky 1972, equation 2.21. */
+/* Bardeen, Press and Teukolsky, ApJ 178, 347, equation 2.21. */
 double isco_radius(double spin) {
     const double a = CLAMP(spin, -1, 1);
-    const double above = cbrt(1 + a);
-    const double below = cbrt(1 - a);
-    const double z1 = fmin(3, 1 + above * below * (above + below));
+    const double z1 = 1 + cbrt(1 - a * a) * (cbrt(1 + a) + cbrt(1 - a));
     const double z2 = sqrt(3 * a * a + z1 * z1);
-    return 3 + z2 - copysign(sqrt((3 - z1) * (3 + z1 + 2 * z2)), a);
+    return 3 + z2 - copysign(sqrt(fmax(0, 3 - z1) * (3 + z1 + 2 * z2)), a);
 }
 
-static double isco_energy(double radius) {
+double isco_energy(double radius) {
     return sqrt(1 - 2 / (3 * radius));
 }
 
-static double isco_momentum(double radius) {
+double isco_momentum(double radius) {
     return 2 / sqrt(27) * (1 + 2 * sqrt(3 * radius - 2));
 }
 

@@ -12,3 +12,7 @@ double remnant_spin(const Parameters *parameters);
 
 /* Of the innermost stable circular orbit, in units of the mass. A negative spin is retrograde. */
 double isco_radius(double spin);
+
+/* A particle's energy and angular momentum on that orbit, per unit of its mass. */
+double isco_energy(double radius);
+double isco_momentum(double radius);

@@ -1,9 +1,9 @@
 #include "io/result_format.h"
 
-#include <hdf5.h>
 #include <math.h>
 #include <string.h>
 
+#include "io/data/hdf5_file.h"
 #include "io/prior_class.h"
 #include "io/prior_json.h"
 #include "io/prior_reader.h"
@@ -87,15 +87,6 @@ double result_reference_frequency_hz(const Result *result) {
 static bool ends_with(const char *path, const char *ending) {
     g_autofree char *lower = g_ascii_strdown(path, -1);
     return g_str_has_suffix(lower, ending);
-}
-
-static bool is_hdf5(const char *path) {
-    htri_t answer = 0;
-    H5E_BEGIN_TRY {
-        answer = H5Fis_accessible(path, H5P_DEFAULT);
-    }
-    H5E_END_TRY
-    return answer > 0;
 }
 
 /* A label may hold colons itself, as C01:IMRPhenomXPHM does. */

@@ -6,6 +6,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -46,6 +47,14 @@ static inline Model *trial_model(const ModelSettings *settings) {
         fail_msg("%s", error.message);
     }
     return model;
+}
+
+static inline void assert_refused(ModelSettings settings, const char *words) {
+    ChorusError error;
+    assert_null(model_create(&settings, &error));
+    if (!strstr(error.message, words)) {
+        fail_msg("%s", error.message);
+    }
 }
 
 /* At 1 Mpc, on every `stride`-th bin, from harmonics made at a phase that is less by `turn`. */

@@ -92,14 +92,6 @@ static void modes_and_arguments_reach_lal(void **state) {
     assert_true(distance_between(&quadrupole, 1, &other_angles, parameters) > 2e-2);
 }
 
-static void assert_refused(ModelSettings settings, const char *words) {
-    ChorusError error;
-    assert_null(model_create(&settings, &error));
-    if (!strstr(error.message, words)) {
-        fail_msg("%s", error.message);
-    }
-}
-
 static void refusals_name_the_cause(void **state) {
     (void)state;
     ModelSettings unsound = trial_settings("IMRPhenomXP");

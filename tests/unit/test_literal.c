@@ -100,6 +100,14 @@ static void decimals_read_back_exactly(void **state) {
     }
 }
 
+static const char *nearest_word(const char *typed, const char *const *known) {
+    Suggestion suggestion = {.typed = typed};
+    for (; *known; known++) {
+        suggestion_offer(&suggestion, *known);
+    }
+    return suggestion.nearest;
+}
+
 static void the_nearest_word_needs_the_fewest_edits(void **state) {
     (void)state;
     const char *const words[] = {"psd-length", "duration", "psd-dict", NULL};

@@ -48,8 +48,6 @@ static void dense_output_holds_the_tolerance_in_both_directions(void **state) {
             assert_true(fabs(y[1] - cos(t[k])) < 2e-9);
             assert_true(fabs(dy_dt[0] - cos(t[k])) < 1e-7);
         }
-        assert_true(fabs(ode_crossing(&path, 1, 0.5) - copysign(M_PI / 3, end)) < 1e-9);
-        assert_true(isnan(ode_crossing(&path, 1, 1.5)));
     }
     ode_path_free(&path);
 }

@@ -9,7 +9,7 @@
 
 #include "base/random.h"
 #include "base/vector3.h"
-#include "model/model.h"
+#include "model_trials.h"
 
 /* Those of the table: 20 to 220 Hz. */
 enum { BINS = 8 };
@@ -27,13 +27,6 @@ typedef struct {
     double complex at[POLARISATIONS][BINS];
 } Strain;
 
-static Model *create(const ModelSettings *settings) {
-    ChorusError error;
-    Model *model = model_create(settings, &error);
-    assert_non_null(model);
-    return model;
-}
-
 static Strain strain_of(Model *model, Binary binary, View view, double further_phase) {
     Harmonics harmonics = harmonics_create(BINS);
     Strain strain = {.made = model->kind->solve(model->workspace, &binary) &&
@@ -47,7 +40,7 @@ static Strain strain_of(Model *model, Binary binary, View view, double further_p
 }
 
 static Strain strain_with(ModelSettings settings, Binary binary) {
-    Model *model = create(&settings);
+    Model *model = trial_model(&settings);
     const Strain strain = strain_of(model, binary, VIEW, 0);
     model_free(model);
     return strain;
@@ -76,7 +69,7 @@ static Vector3 random_spin(Random *random, double largest) {
                          direction);
 }
 
-static Binary random_binary(Random *random, double highest_mass_ratio, double largest_spin) {
+static Binary any_binary(Random *random, double highest_mass_ratio, double largest_spin) {
     const double total = 20 * pow(10, random_uniform(random));
     const double ratio = pow(highest_mass_ratio, 2 * random_uniform(random) - 1);
     Binary binary = {.mass_1_msun = total / (1 + ratio),
@@ -121,10 +114,10 @@ static void polarisations_are_pyseobnrs(void **state) {
 
 static void harmonics_follow_the_phase(void **state) {
     (void)state;
-    Model *model = create(&SETTINGS);
+    Model *model = trial_model(&SETTINGS);
     Random random = {1};
     for (int i = 0; i < 20; i++) {
-        const Binary binary = random_binary(&random, 8, 0.99);
+        const Binary binary = any_binary(&random, 8, 0.99);
         const double phase = 2 * M_PI * random_uniform(&random);
         const View moved = {VIEW.iota, VIEW.phi_ref + phase};
         assert_true(distance(strain_of(model, binary, VIEW, phase),
@@ -135,7 +128,7 @@ static void harmonics_follow_the_phase(void **state) {
 
 static void either_body_may_be_the_heavier(void **state) {
     (void)state;
-    Model *model = create(&SETTINGS);
+    Model *model = trial_model(&SETTINGS);
     const Binary exchanged = {18, 36, {0.3, -0.7, 0.2}, {-0.5, 0.6, 0.1}};
     assert_true(distance(strain_of(model, PRECESSING, VIEW, 0),
                          strain_of(model, exchanged, (View){VIEW.iota, VIEW.phi_ref + M_PI}, 0)) <
@@ -155,7 +148,7 @@ static void equal_masses_and_aligned_spins_are_limits(void **state) {
 
 static void twins_look_the_same_after_half_an_orbit(void **state) {
     (void)state;
-    Model *model = create(&SETTINGS);
+    Model *model = trial_model(&SETTINGS);
     const Binary twins = {30, 30, {0, 0, 0.4}, {0, 0, 0.4}};
     assert_true(distance(strain_of(model, twins, VIEW, 0), strain_of(model, twins, VIEW, M_PI)) <
                 1e-6);
@@ -164,11 +157,11 @@ static void twins_look_the_same_after_half_an_orbit(void **state) {
 
 static void whole_range_is_finite_and_leaves_no_trace(void **state) {
     (void)state;
-    Model *model = create(&SETTINGS);
+    Model *model = trial_model(&SETTINGS);
     const Strain first = strain_of(model, PRECESSING, VIEW, 0);
     Random random = {2};
     for (int i = 0; i < 300; i++) {
-        const Strain strain = strain_of(model, random_binary(&random, 100, 1), VIEW, 0);
+        const Strain strain = strain_of(model, any_binary(&random, 100, 1), VIEW, 0);
         assert_true(distance(strain, strain) == 0);
     }
     assert_true(distance(first, strain_of(model, PRECESSING, VIEW, 0)) == 0);
@@ -192,7 +185,7 @@ static void outside_its_range_it_fails(void **state) {
         {1e9, 1e9, {0}, {0}},
         {1e300, 1e300, {0}, {0}},
     };
-    Model *model = create(&SETTINGS);
+    Model *model = trial_model(&SETTINGS);
     const Strain first = strain_of(model, PRECESSING, VIEW, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(outside); i++) {
         assert_false(strain_of(model, outside[i], VIEW, 0).made);
@@ -223,12 +216,6 @@ static void options_choose_the_modes(void **state) {
     assert_true(distance(usual, quadrupole) > 0.05);
     assert_true(distance(quadrupole, strain_with(up_to_2, PRECESSING)) == 0);
     assert_true(distance(usual, strain_with(unchecked, PRECESSING)) == 0);
-}
-
-static void assert_refused(ModelSettings settings, const char *cause) {
-    ChorusError error;
-    assert_null(model_create(&settings, &error));
-    assert_non_null(strstr(error.message, cause));
 }
 
 static void unsupported_options_are_refused_by_name(void **state) {

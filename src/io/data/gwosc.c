@@ -2,12 +2,12 @@
 
 #include <errno.h>
 #include <glib.h>
-#include <hdf5.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "io/data/download.h"
+#include "io/data/hdf5_file.h"
 
 enum { LONGEST_FILE_S = 4096 };
 
@@ -171,11 +171,6 @@ static char *locate(Query *query, ChorusError *error) {
 static char *cache_path(const char *folder, const char *identity, const char *name) {
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     return g_strdup_printf("%s/%.16s-%s", folder, digest, name);
-}
-
-static bool is_hdf5(const char *path) {
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    return H5Fis_accessible(path, H5P_DEFAULT) > 0;
 }
 
 static bool read_urls(Stretch *stretch, const char *folder, const char *lines, ChorusError *error) {

@@ -5,6 +5,15 @@
 #include <math.h>
 #include <unistd.h>
 
+bool is_hdf5(const char *path) {
+    htri_t answer = 0;
+    H5E_BEGIN_TRY {
+        answer = H5Fis_accessible(path, H5P_DEFAULT);
+    }
+    H5E_END_TRY
+    return answer > 0;
+}
+
 hid_t hdf5_open(const char *path, ChorusError *error) {
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* or HDF5 would print its own errors */
     if (access(path, R_OK) != 0) {

@@ -5,6 +5,9 @@
 
 #include "base/error.h"
 
+/* By the file's content, whatever its name. */
+bool is_hdf5(const char *path);
+
 /* For reading. Negative on failure. */
 hid_t hdf5_open(const char *path, ChorusError *error);
 

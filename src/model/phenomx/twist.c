@@ -7,8 +7,8 @@
 #include <glib.h>
 #include <lal/LALConstants.h>
 
+#include "base/quaternion.h"
 #include "base/vector.h"
-#include "model/time_domain/quaternion.h"
 
 /* Bins are taken in blocks that fit the fastest cache. */
 enum { BLOCK = 256 };
@@ -25,10 +25,6 @@ typedef struct {
     /* cos(tilt / 2) and sin(tilt / 2) of the orbit to the line of sight, each with its phase. */
     float near_real[BLOCK], near_imag[BLOCK], far_real[BLOCK], far_imag[BLOCK];
 } Block;
-
-static inline float complex complex_of(float real, float imaginary) {
-    return __builtin_complex(real, imaginary);
-}
 
 /* The constant parts of the rotation: before the turn by alpha, and after the one by epsilon. */
 typedef struct {

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "base/ode.h"
+#include "base/quaternion.h"
 #include "base/spline.h"
 #include "model/seobnr/potentials.h"
 #include "model/seobnr/precession_series.h"
-#include "model/time_domain/quaternion.h"
 
 /* A binary as the model takes it. Frequencies are the orbit's, and angular. */
 typedef struct {

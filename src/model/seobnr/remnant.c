@@ -7,6 +7,7 @@
 #include <lal/LALSimBlackHoleRingdown.h>
 #include <lal/LALSimIMRPhenomXUtilities.h>
 
+#include "binary/remnant.h"
 #include "model/seobnr/multipoles.h"
 
 /* Their table 1, for n_M = 3 and n_J = 4. */
@@ -23,14 +24,6 @@ static const double TILT_SHIFT = 0.024;
 static const double HIGHEST_SPIN = 0.9996;
 enum { SPECTRUM_KNOTS = 65 };
 
-/* Bardeen, Press and Teukolsky, ApJ 178, 347, equation 2.21. */
-static double kerr_isco_radius(double spin) {
-    const double a = CLAMP(spin, -1, 1);
-    const double z1 = 1 + cbrt(1 - a * a) * (cbrt(1 + a) + cbrt(1 - a));
-    const double z2 = sqrt(3 * a * a + z1 * z1);
-    return 3 + z2 - copysign(sqrt(fmax(0, 3 - z1) * (3 + z1 + 2 * z2)), a);
-}
-
 static double total_spin(Masses masses, const double chi[2]) {
     return whole_power(masses.fraction[0], 2) * chi[0] +
            whole_power(masses.fraction[1], 2) * chi[1];
@@ -40,9 +33,9 @@ static double total_spin(Masses masses, const double chi[2]) {
 static double kept_momentum(Masses masses, const double chi[2]) {
     const double total = total_spin(masses, chi);
     const double effective = total + XI * masses.nu * (chi[0] + chi[1]);
-    const double radius = kerr_isco_radius(effective);
-    const double energy = sqrt(1 - 2 / (3 * radius));
-    const double momentum = 2 / sqrt(27) * (1 + 2 * sqrt(3 * radius - 2));
+    const double radius = isco_radius(effective);
+    const double energy = isco_energy(radius);
+    const double momentum = isco_momentum(radius);
     return masses.nu * fabs(momentum - 2 * total * (energy - 1) +
                             masses.nu * fit_value(RADIATED, masses.nu, effective));
 }
@@ -72,7 +65,7 @@ static double precessing_spin(Masses masses, Spins spins) {
 }
 
 double eob_isco_radius(Masses masses, const double chi[2]) {
-    return kerr_isco_radius(aligned_spin(masses, chi));
+    return isco_radius(aligned_spin(masses, chi));
 }
 
 Remnant eob_remnant(Masses masses, Spins spins) {
@@ -80,7 +73,7 @@ Remnant eob_remnant(Masses masses, Spins spins) {
     const double aligned = aligned_spin(masses, chi);
     return (Remnant){.mass = XLALSimIMRPhenomXFinalMass2017(fmin(masses.nu, 0.25), chi[0], chi[1]),
                      .spin = copysign(fmin(precessing_spin(masses, spins), HIGHEST_SPIN), aligned),
-                     .isco_radius = kerr_isco_radius(aligned)};
+                     .isco_radius = isco_radius(aligned)};
 }
 
 /* The knots are even in the arcsine of the spin, in which the frequencies stay smooth. */

@@ -4,9 +4,9 @@
  * `observe` is time_domain_observe(). Times are in units of the total mass, from the merger. */
 #pragma once
 
+#include "base/quaternion.h"
 #include "model/model.h"
 #include "model/time_domain/conditioning.h"
-#include "model/time_domain/quaternion.h"
 
 enum { MAX_COPRECESSING_MODES = 9, MAX_STRETCHES = 8 };
 

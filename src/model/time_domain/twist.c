@@ -2,6 +2,8 @@
 
 #include <lal/SphericalHarmonics.h>
 
+#include "base/vector.h"
+
 /* What multiplies the powers of the spinor, in the plane of azimuth zero. */
 static double polynomial_part(Mode mode, double theta) {
     const double powers = pow(cos(theta / 2), mode.m + 2) * pow(sin(theta / 2), abs(mode.m - 2));
@@ -29,11 +31,6 @@ int group_modes(int mode_count, const Mode *modes, ModeFamily *families) {
         }
     }
     return count;
-}
-
-/* CMPLXF, which some versions of glibc hide from Clang. */
-static inline float complex complex_of(float real, float imag) {
-    return __builtin_complex(real, imag);
 }
 
 /* a^(m+2) b^(m-2) */
