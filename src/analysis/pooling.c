@@ -5,6 +5,9 @@
 
 #include "sampler/weights.h"
 
+static const double LARGEST_HIDDEN_SHARE = 0.05;
+static const double FEW_SAMPLES = 30;
+
 /* ln of the prior on a model. For equal weights it also undoes the model's evidence. */
 static double log_model_factor(const Pool *pool, int model, const Finding *finding,
                                double log_evidence) {
@@ -52,12 +55,28 @@ static void summarise(Pool *pool) {
     posterior->log_evidence_error = 1 / sqrt(posterior->effective_samples);
 }
 
+/* The prior on models can shut a model out of the bulk of its own posterior. If its evidence is
+ * much the highest, then the tail that its draws do not reach could still hold most of the answer.
+ */
+static bool could_hide_share(const Pool *pool, int model) {
+    const Diagnosis own = stratum_diagnosis(pool->strata[model]);
+    const double log_pooled =
+        pool->posterior.log_bayes_factor + prior_log_allowed_share(pool->analysis->prior);
+    const int count = pool->first[model + 1] - pool->first[model];
+    return pool->posterior.weighting == CHOSEN_PRIOR &&
+           exp(own.log_evidence - log_pooled) > LARGEST_HIDDEN_SHARE * own.effective_count &&
+           weights_effective_count(count, pool->weights + pool->first[model]) < FEW_SAMPLES;
+}
+
 /* A model that seems to have no share may only seem so, so a doubt about any model counts. */
 static void judge(Pool *pool) {
     Posterior *posterior = &pool->posterior;
     for (int model = 0; model < pool->analysis->model_count; model++) {
         const char *doubt =
             takes_part(pool, model) ? stratum_diagnosis(pool->strata[model]).doubt : NULL;
+        if (!doubt && could_hide_share(pool, model)) {
+            doubt = "the prior on models leaves only the far tail of its posterior";
+        }
         if (doubt) {
             g_snprintf(posterior->doubt, sizeof posterior->doubt, "with %s, %s",
                        pool->analysis->models[model].name, doubt);

@@ -12,6 +12,9 @@ enum { BASE_BUDGET = 100000, BUDGET_PER_SAMPLE = 30, MOST_ROUNDS = 120 };
 enum { ROUNDS_FOR_DOUBT = 8 };
 static const double GROWTH_IN_DOUBT = 0.25;
 
+/* The compressed data take memory in proportion to it: up to a gigabyte or two for each second. */
+static const double WIDEST_TIME_PRIOR_S = 2.5;
+
 enum { FOR_MODELS, FOR_RESAMPLING };
 
 typedef struct {
@@ -108,6 +111,12 @@ static bool create_strata(Run *run, ChorusError *error) {
     }
     run->problem.extrinsic =
         extrinsic_prior_from(analysis->prior, analysis->network.start_time, all_separate);
+    const TimeRange window = run->problem.extrinsic.window;
+    if (window.latest_s - window.earliest_s > WIDEST_TIME_PRIOR_S) {
+        return bad_input(
+            error, "the prior on the arrival time (deltaT) spans %.3g s, and the limit is %g s",
+            window.latest_s - window.earliest_s, WIDEST_TIME_PRIOR_S);
+    }
     run->problem.coordinates =
         coordinates_from(&run->problem.extrinsic, analysis->reference_frequency_hz);
     run->problem.ladder = ladder_create(&analysis->network, run->problem.extrinsic.times);

@@ -5,9 +5,12 @@
 
 #include "base/vector.h"
 
+/* Under the sanitizers the sums would leave their registers, and a run take fifty times as long. */
+#define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
+
 /* The sums of one tile stay in registers: eight of them, which hides the latency of an FMA. */
-static inline void multiply_tile(int width, int inner, int columns, MatrixView left,
-                                 const float *right, float *product) {
+UNCHECKED static inline void multiply_tile(int width, int inner, int columns, MatrixView left,
+                                           const float *right, float *product) {
     float sums[MATRIX_ROW_GROUP][2 * LANES] = {{0}};
     for (long k = 0; k < inner; k++) {
 #pragma GCC unroll 4
@@ -26,7 +29,7 @@ static inline void multiply_tile(int width, int inner, int columns, MatrixView l
     }
 }
 
-static inline bool has_wide_registers(void) {
+UNCHECKED static inline bool has_wide_registers(void) {
 #ifdef __x86_64__
     return __builtin_cpu_supports("avx512f");
 #else
@@ -34,8 +37,8 @@ static inline bool has_wide_registers(void) {
 #endif
 }
 
-VECTORISED void matrix_multiply(int rows, int inner, int columns, MatrixView left,
-                                const float *right, float *product) {
+UNCHECKED VECTORISED void matrix_multiply(int rows, int inner, int columns, MatrixView left,
+                                          const float *right, float *product) {
     const int wide_columns = has_wide_registers() ? columns - columns % (2 * LANES) : 0;
     for (long i = 0; i < rows; i += MATRIX_ROW_GROUP) {
         const MatrixView group = {left.values + i * left.row_step, left.row_step, left.column_step};

@@ -76,38 +76,78 @@ VECTORISED static void fill_phases(Arrivals *arrivals, const Products *products)
     }
 }
 
-static void fill_data(const Arrivals *arrivals, const Products *products, int detector,
-                      ArrivalTable *table) {
+static inline void add_row(const Products *products, const Beam *beam, int part, double place,
+                           float *sum) {
+    const int width = 2 * products->harmonics->count;
+    const float a = beam->parts[part].plus;
+    const float b = beam->parts[part].cross;
+    float row[MAX_ROW_WIDTH];
+    products_row_at(products, beam->parts[part].detector, place + beam->parts[part].delay_rows,
+                    row);
+    for (int i = 0; i < width; i++) {
+        sum[i] += a * row[i] + b * row[width + i];
+        sum[width + i] += a * row[width + i] - b * row[i];
+    }
+}
+
+VECTORISED static void fill_data(const Arrivals *arrivals, const Products *products,
+                                 const Beam *beam, ArrivalTable *table) {
     const int width = 2 * products->harmonics->count;
     const size_t series = padded_to_row_group(POLARISATIONS * table->cell_count);
-    floats_reserve(&table->rows, &table->rows_capacity, series * width + MAX_ROW_WIDTH);
+    floats_reserve(&table->rows, &table->rows_capacity, series * width);
     floats_reserve(&table->data, &table->data_capacity, series * arrivals->phase_stride);
+    memset(table->rows, 0, series * width * sizeof *table->rows);
     for (int cell = 0; cell < table->cell_count; cell++) {
-        products_row_at(products, detector, table->first_place + cell * table->step,
-                        table->rows + (long)cell * POLARISATIONS * width);
+        for (int part = 0; part < beam->count; part++) {
+            add_row(products, beam, part, table->first_place + cell * table->step,
+                    table->rows + (long)cell * POLARISATIONS * width);
+        }
     }
     matrix_multiply((int)series, width, arrivals->phase_stride, (MatrixView){table->rows, width, 1},
                     arrivals->phasors, table->data);
 }
 
+static inline void beam_forms(const Arrivals *arrivals, const Beam *beam,
+                              float forms[][MAX_PHASES]) {
+    for (int term = 0; term < FORM_TERMS; term++) {
+        memset(forms[term], 0, arrivals->phase_stride * sizeof(float));
+    }
+    for (int part = 0; part < beam->count; part++) {
+        const float (*own)[MAX_PHASES] = arrivals->forms[beam->parts[part].detector];
+        const float a = beam->parts[part].plus;
+        const float b = beam->parts[part].cross;
+#pragma omp simd
+        for (int j = 0; j < arrivals->phase_stride; j++) {
+            forms[0][j] += a * a * own[0][j] + 2 * a * b * own[1][j] + b * b * own[2][j];
+            forms[1][j] += (a * a - b * b) * own[1][j] + a * b * (own[2][j] - own[0][j]);
+            forms[2][j] += b * b * own[0][j] - 2 * a * b * own[1][j] + a * a * own[2][j];
+        }
+    }
+}
+
+static float beam_peak(const Location *location, const Beam *beam) {
+    return beam->count > 1 ? location->network_peak : location->peak[beam->parts[0].detector];
+}
+
 /* Fills the table's chances, and adds ln of their total to each phase's score. */
-VECTORISED static void fill_chances(const Arrivals *arrivals, const Location *location, int rank,
-                                    ArrivalTable *table, float *phase_scores) {
-    const int detector = location->loudest_first[rank];
+VECTORISED static void fill_chances(const Arrivals *arrivals, const Location *location,
+                                    const Beam *beam, ArrivalTable *table, float *phase_scores) {
+    const int detector = beam->parts[0].detector;
     const long stride = arrivals->phase_stride;
-    const float ridge = AMPLITUDE_RIDGE / (2 * location->peak[detector] + 4) +
+    const float ridge = AMPLITUDE_RIDGE / (2 * beam_peak(location, beam) + 4) +
                         1 / (location->loudest[detector] + 1e-9F);
     floats_reserve(&table->cumulative, &table->cumulative_capacity,
                    (table->cell_count + 1) * stride);
+    float forms[FORM_TERMS][MAX_PHASES];
+    beam_forms(arrivals, beam, forms);
     float inverse[FORM_TERMS][MAX_PHASES];
     float best[MAX_PHASES];
 #pragma omp simd
     for (int j = 0; j < stride; j++) {
-        const float power =
-            arrivals->forms[detector][0][j] + arrivals->forms[detector][2][j] + FLT_MIN;
-        const float plus = arrivals->forms[detector][0][j] / power + ridge;
-        const float mixed = arrivals->forms[detector][1][j] / power;
-        const float cross = arrivals->forms[detector][2][j] / power + ridge;
+        const float power = forms[0][j] + forms[2][j] + FLT_MIN;
+        const float plus = forms[0][j] / power + ridge;
+        const float mixed = forms[1][j] / power;
+        const float cross = forms[2][j] / power + ridge;
         const float scale = TEMPERING / (2 * power * (plus * cross - mixed * mixed));
         inverse[0][j] = scale * cross;
         inverse[1][j] = -2 * scale * mixed;
@@ -115,7 +155,8 @@ VECTORISED static void fill_chances(const Arrivals *arrivals, const Location *lo
         best[j] = table->cumulative[j] = 0;
     }
     /* Noise gives a weak signal several peaks. The first draw prefers those seen elsewhere too. */
-    const bool seek_support = rank == 0 && table->cell_count * table->step > 8 * SCAN_STRIDE;
+    const bool seek_support = beam->count == 1 && detector == location->loudest_first[0] &&
+                              table->cell_count * table->step > 8 * SCAN_STRIDE;
     for (long cell = 0; cell < table->cell_count; cell++) {
         const long scan_cell =
             lround((table->first_place + (double)cell * table->step) / SCAN_STRIDE);
@@ -130,7 +171,7 @@ VECTORISED static void fill_chances(const Arrivals *arrivals, const Location *lo
             best[j] = larger(best[j], scores[j]);
         }
     }
-    const float least = least_chance(location->peak[detector]);
+    const float least = least_chance(beam_peak(location, beam));
     float *sums = table->cumulative;
     for (int cell = 0; cell < table->cell_count; cell++) {
         sums += stride;
@@ -145,11 +186,11 @@ VECTORISED static void fill_chances(const Arrivals *arrivals, const Location *lo
     }
 }
 
-static void place_cells(const Products *products, const Location *location, int detector,
+static void place_cells(const Products *products, const Location *location, const Beam *beam,
                         Random *random, ArrivalTable *table) {
     const double width_s = 1 / (2 * M_PI * products->dominant_rms_frequency_hz *
-                                sqrt(2 * location->peak[detector] / products->dominant_share));
-    const Span rows = location->rows[detector];
+                                sqrt(2 * beam_peak(location, beam) / products->dominant_share));
+    const Span rows = location->rows[beam->parts[0].detector];
     table->step =
         fmin(1, fmin(WIDEST_CELL_S, CELL_WIDTH * width_s) / products->compression->time_step_s);
     const double offset = table->step * random_uniform(random);
@@ -158,7 +199,7 @@ static void place_cells(const Products *products, const Location *location, int 
 }
 
 void arrivals_prepare(Arrivals *arrivals, const Products *products, const Location *location,
-                      int guiding_count, bool one_phase, Random *random) {
+                      int guiding_count, const Beam *beams, bool one_phase, Random *random) {
     const double snr = sqrt(2 * location->network_peak / products->dominant_share);
     arrivals->phase_count =
         one_phase ? 1 : padded_to_lanes((int)fmin(MAX_PHASES, PHASES_PER_SNR * snr + 1));
@@ -172,10 +213,9 @@ void arrivals_prepare(Arrivals *arrivals, const Products *products, const Locati
 
     float scores[MAX_PHASES] = {0};
     for (int rank = 0; rank < guiding_count; rank++) {
-        const int detector = location->loudest_first[rank];
-        place_cells(products, location, detector, random, &arrivals->tables[rank]);
-        fill_data(arrivals, products, detector, &arrivals->tables[rank]);
-        fill_chances(arrivals, location, rank, &arrivals->tables[rank], scores);
+        place_cells(products, location, &beams[rank], random, &arrivals->tables[rank]);
+        fill_data(arrivals, products, &beams[rank], &arrivals->tables[rank]);
+        fill_chances(arrivals, location, &beams[rank], &arrivals->tables[rank], scores);
     }
     const float least = least_chance(location->network_peak / (float)MAX(1, guiding_count));
     float best = scores[0];

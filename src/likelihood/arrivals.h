@@ -8,7 +8,17 @@
 /* The loudest three detectors fix the sky position. A fourth only weighs the draws. */
 enum { GUIDING_DETECTORS = 3, MAX_PHASES = 1024 };
 
-/* One detector at evenly spaced places, counted in rows, and at each phase. */
+/* What a table listens to: one detector, or all of them pointed at one direction and added. */
+typedef struct {
+    int count;
+    struct {
+        int detector;
+        double delay_rows; /* after the first */
+        float plus, cross; /* the antenna pattern */
+    } parts[MAX_DETECTORS];
+} Beam;
+
+/* A beam at evenly spaced places, counted in rows, and at each phase. */
 typedef struct {
     double first_place, step;
     int cell_count;
@@ -27,10 +37,11 @@ typedef struct {
     ArrivalTable tables[GUIDING_DETECTORS]; /* loudest first */
 } Arrivals;
 
-/* Both grids are shifted at random, which makes sums over them unbiased. With `one_phase` the
+/* With a beam for each of the loudest detectors, which is its first part.
+ * Both grids are shifted at random, which makes sums over them unbiased. With `one_phase` the
  * only phase is the harmonics' own. Zero the struct before its first use. */
 void arrivals_prepare(Arrivals *arrivals, const Products *products, const Location *location,
-                      int guiding_count, bool one_phase, Random *random);
+                      int guiding_count, const Beam *beams, bool one_phase, Random *random);
 void arrivals_free(Arrivals *arrivals);
 
 static inline double arrivals_phase(const Arrivals *arrivals, int index) {

@@ -63,10 +63,11 @@ bool extrinsic_start(Extrinsic *extrinsic, const Compression *compression, Signa
         context->given_direction[2] = sin(binary->dec);
         context->given_time_s =
             binary->geocent_time - prior->segment_start - compression->first_time_s;
-        sky_reach_given_direction(context, &extrinsic->products);
     }
+    Beam beams[GUIDING_DETECTORS];
+    sky_point_beams(context, &extrinsic->location, beams);
     arrivals_prepare(&extrinsic->arrivals, &extrinsic->products, &extrinsic->location,
-                     sky_guiding_count(context), prior->given[PHASE], random);
+                     sky_guiding_count(context), beams, prior->given[PHASE], random);
     return true;
 }
 
@@ -147,7 +148,7 @@ VECTORISED static Marginal add_up(Extrinsic *extrinsic) {
 
 double extrinsic_batch_cost(const Extrinsic *extrinsic) {
     const SkyContext *context = &extrinsic->context;
-    const int interpolated = context->network->count - MIN(2, sky_guiding_count(context));
+    const int interpolated = context->network->count - sky_on_grid_count(context);
     return BATCH_COST + INTERPOLATION_COST * interpolated;
 }
 

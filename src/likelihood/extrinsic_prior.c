@@ -6,6 +6,8 @@
 
 /* An unbounded prior is cut where this much of it lies beyond. */
 static const double NEGLECTED_TAIL = 1e-12;
+/* In standard deviations: about where the density leaves the range of a float. */
+static const double GAUSSIAN_REACH = 12;
 /* Narrower priors than these are left to the sampler. */
 static const double NARROW_SHARE_OF_PERIOD = 0.1;
 static const double NARROW_SHARE_OF_SKY = 0.05;
@@ -101,8 +103,15 @@ static bool is_shaped(const ExtrinsicPrior *prior) {
 }
 
 static DistancePrior distance_prior(const Distribution *distribution) {
-    const double farthest = upper_end(distribution);
-    const double nearest = fmax(lower_end(distribution), 1e-6 * farthest);
+    double farthest = upper_end(distribution);
+    double nearest = fmax(lower_end(distribution), 1e-6 * farthest);
+    const Shape *shape = distribution_shape(distribution);
+    if (shape->law == LAW_GAUSSIAN) {
+        /* The knots must resolve it, however wide its limits are. */
+        const double peak = fmin(fmax(shape->mu, nearest), farthest);
+        nearest = fmax(nearest, peak - GAUSSIAN_REACH * shape->sigma);
+        farthest = fmin(distribution_maximum(distribution), peak + GAUSSIAN_REACH * shape->sigma);
+    }
     DistancePrior made = {.fixed = distribution_is_fixed(distribution),
                           .nearest_mpc = (float)nearest,
                           .farthest_mpc = (float)farthest,

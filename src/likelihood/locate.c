@@ -134,15 +134,19 @@ void locate_signal(const Network *network, const ExtrinsicPrior *prior, Products
             (prior->distance.nearest_mpc * prior->distance.nearest_mpc);
         limit_loudness(location->loudest[d], scan.spans[d], scan.scores[d]);
     }
+    /* The scores take any direction and time to be possible. Under a prior that rules some out, a
+     * lower peak may win, and none is dropped. */
     const float margin_share =
-        CROSS_TALK_SHARE + SHARE_OF_OTHER_HARMONICS * (float)(1 - products->dominant_share);
+        prior->given[RA] || prior->shaped
+            ? 1
+            : CROSS_TALK_SHARE + SHARE_OF_OTHER_HARMONICS * (float)(1 - products->dominant_share);
     narrow(network, margin_share + SCAN_LOSS_SHARE, &scan, location);
     for (int d = 0; d < network->count; d++) {
         close.spans[d] =
             (Span){SCAN_STRIDE * scan.spans[d].first, SCAN_STRIDE * (scan.spans[d].end - 1) + 1};
         products_fill(products, d, close.spans[d]);
     }
-    if (location->network_peak > WORTH_A_SECOND_LOOK) {
+    if (margin_share < 1 && location->network_peak > WORTH_A_SECOND_LOOK) {
         for (int d = 0; d < network->count; d++) {
             products_score_rows(products, d, close.spans[d], close.scores[d]);
             limit_loudness(location->loudest[d], close.spans[d], close.scores[d]);

@@ -17,7 +17,7 @@ static const double NODES_PER_E_FOLD = 16;
 static const double END_CROWDING = 0.3;
 
 /* The Newtonian time to merger. */
-static double chirp_time_s(const Coverage *coverage, double frequency_hz) {
+static double longest_time_s(const Coverage *coverage, double frequency_hz) {
     const double quadrupole_hz = 2 * frequency_hz / LONGEST_HARMONIC;
     const double mass = coverage->lowest_chirp_mass_s;
     return 5.0 / 256 * mass * pow(M_PI * mass * quadrupole_hz, -8.0 / 3);
@@ -27,8 +27,8 @@ static double nodes_per_hz(const Coverage *coverage, double frequency_hz) {
     const double beyond = frequency_hz * coverage->lowest_total_mass_s / HIGHEST_MASS_FREQUENCY;
     const double merger_s =
         MERGER_LENGTH_IN_MASSES * coverage->highest_total_mass_s / fmax(1, pow(beyond, 4));
-    return coverage->fineness * (NODES_PER_CYCLE * chirp_time_s(coverage, frequency_hz) + merger_s +
-                                 NODES_PER_E_FOLD / frequency_hz);
+    return coverage->fineness * (NODES_PER_CYCLE * longest_time_s(coverage, frequency_hz) +
+                                 merger_s + NODES_PER_E_FOLD / frequency_hz);
 }
 
 int nodes_choose(const Coverage *coverage, double duration_s, int first_bin, int end_bin,
@@ -46,5 +46,5 @@ int nodes_choose(const Coverage *coverage, double duration_s, int first_bin, int
 }
 
 double nodes_centring_turns(const Coverage *coverage, double frequency_hz) {
-    return -CENTRE_SHARE * 0.6 * frequency_hz * chirp_time_s(coverage, frequency_hz);
+    return -CENTRE_SHARE * 0.6 * frequency_hz * longest_time_s(coverage, frequency_hz);
 }

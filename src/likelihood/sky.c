@@ -41,6 +41,10 @@ int sky_guiding_count(const SkyContext *context) {
     return MIN(context->network->count, GUIDING_DETECTORS);
 }
 
+int sky_on_grid_count(const SkyContext *context) {
+    return context->prior->given[RA] ? 0 : MIN(2, context->network->count);
+}
+
 static RingFrame ring_frame(const SkyContext *context) {
     RingFrame frame = {.axes = {{0, 0, 1}, {1, 0, 0}}};
     double *pole = frame.axes[0];
@@ -145,7 +149,7 @@ static inline void share_ring(const SkyContext *context, const Ring *ring, Span 
                 batch->forms[d][term][lane] = arrivals->forms[d][term][ring->phase];
             }
         }
-        for (long p = 0; p < POLARISATIONS && rank < MIN(2, sky_guiding_count(context)); p++) {
+        for (long p = 0; p < POLARISATIONS && rank < sky_on_grid_count(context); p++) {
             const long series = (long)POLARISATIONS * ring->cells[rank] + p;
             const float data =
                 arrivals->tables[rank].data[series * arrivals->phase_stride + ring->phase];
@@ -159,7 +163,7 @@ static inline void share_ring(const SkyContext *context, const Ring *ring, Span 
 /* The products of the other detectors, at the times that the direction gives. */
 static void follow_direction(const SkyContext *context, Batch *batch) {
     const double time_step_s = context->products->compression->time_step_s;
-    for (int rank = MIN(2, sky_guiding_count(context)); rank < context->network->count; rank++) {
+    for (int rank = sky_on_grid_count(context); rank < context->network->count; rank++) {
         const int d = context->location->loudest_first[rank];
         const Span rows = context->products->detectors[d].rows;
         for (int lane = 0; lane < LANES; lane++) {
@@ -273,20 +277,32 @@ VECTORISED void sky_draw(const SkyContext *context, Random *random, int batch_co
     }
 }
 
-void sky_reach_given_direction(const SkyContext *context, Products *products) {
-    const double time_step_s = products->compression->time_step_s;
-    const double first_lead_s = dot(ranked(context, 0)->position_s, context->given_direction);
-    Span centre = context->location->rows[context->location->loudest_first[0]];
-    if (context->prior->given[GEOCENT_TIME]) {
-        centre.first = (int)((context->given_time_s - first_lead_s) / time_step_s);
-        centre.end = centre.first + 1;
+void sky_point_beams(const SkyContext *context, Location *location, Beam *beams) {
+    for (int rank = 0; rank < sky_guiding_count(context); rank++) {
+        beams[rank] = (Beam){1, {{.detector = location->loudest_first[rank], .plus = 1}}};
     }
-    for (int rank = sky_guiding_count(context); rank < context->network->count; rank++) {
-        const double lead_s = dot(ranked(context, rank)->position_s, context->given_direction);
-        const int shift = (int)floor((first_lead_s - lead_s) / time_step_s);
-        const int last_row = products->compression->row_count - 1;
-        products_fill(products, context->location->loudest_first[rank],
-                      (Span){CLAMP(centre.first + shift, 0, last_row),
-                             CLAMP(centre.end + shift + 1, 1, last_row)});
+    if (!context->prior->given[RA]) {
+        return;
     }
+    const Compression *compression = context->products->compression;
+    const double *direction = context->given_direction;
+    const double first_lead_s = dot(ranked(context, 0)->position_s, direction);
+    beams[0].count = context->network->count;
+    for (int rank = 0; rank < context->network->count; rank++) {
+        float tensor[3][3];
+        single_tensor(ranked(context, rank), tensor);
+        antenna_pattern((const float (*)[3])tensor, (float)direction[0], (float)direction[1],
+                        (float)direction[2], &beams[0].parts[rank].plus,
+                        &beams[0].parts[rank].cross);
+        beams[0].parts[rank].detector = location->loudest_first[rank];
+        beams[0].parts[rank].delay_rows =
+            (first_lead_s - dot(ranked(context, rank)->position_s, direction)) /
+            compression->time_step_s;
+    }
+    const TimeRange window = context->prior->window;
+    const double shift_s = dot(prior_time_reference(context->prior->prior)->position_s, direction) -
+                           first_lead_s - compression->first_time_s;
+    location->rows[location->loudest_first[0]] =
+        (Span){(int)floor((window.earliest_s + shift_s) / compression->time_step_s),
+               (int)ceil((window.latest_s + shift_s) / compression->time_step_s) + 1};
 }

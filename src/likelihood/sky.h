@@ -17,8 +17,12 @@ typedef struct {
 /* How many detectors guide the draws. */
 int sky_guiding_count(const SkyContext *context);
 
-/* Fills the rows that a given direction reaches and the search for the signal passed over. */
-void sky_reach_given_direction(const SkyContext *context, Products *products);
+/* How many of them have their arrival times on their tables' grids. */
+int sky_on_grid_count(const SkyContext *context);
+
+/* Fills a beam for each. A given direction has one beam of all the detectors, and its rows become
+ * those that the prior on time allows from there. */
+void sky_point_beams(const SkyContext *context, Location *location, Beam *beams);
 
 /* Fills the first part of each batch, from one randomly shifted quasi-random sequence. */
 void sky_draw(const SkyContext *context, Random *random, int batch_count, Batch *batches);

@@ -1,7 +1,7 @@
 #include "sampler/sampler.h"
 
 #include <glib.h>
-#include <gsl/gsl_statistics_double.h>
+
 #include <math.h>
 
 #include "sampler/proposal.h"
@@ -28,9 +28,6 @@ enum { TRAINING_STEPS = 1500 };
 /* ln L this far below the posterior's mean, or the best so far, adds nothing to the posterior. */
 static const double NEGLIGIBLE_DEPTH = 15;
 
-/* A heavier tail than this is a worry, unless even its largest weight is this small. */
-static const double LARGEST_PARETO_SHAPE = 0.7;
-static const double HARMLESS_WEIGHT = 0.005;
 static const double LARGEST_FAILED_SHARE = 0.005;
 /* The evidence from all rounds is biased low. If it yet exceeds that from the rounds that count by
  * so many standard errors, earlier draws have seen something that these have lost. */
@@ -276,8 +273,7 @@ static void diagnose(Sampler *sampler) {
     } else if ((pooled_log_evidence - diagnosis->log_evidence) * sqrt(diagnosis->effective_count) >
                FRESH_STANDARD_ERRORS) {
         diagnosis->doubt = "fresh draws do not confirm the evidence";
-    } else if (diagnosis->pareto_shape > LARGEST_PARETO_SHAPE &&
-               gsl_stats_max(sampler->weights, 1, draws->count) > HARMLESS_WEIGHT) {
+    } else if (weights_have_heavy_tail(draws->count, sampler->weights)) {
         diagnosis->doubt = "the weights have a heavy tail";
     } else if (diagnosis->failed_share > LARGEST_FAILED_SHARE) {
         diagnosis->doubt = "the model fails inside the posterior";

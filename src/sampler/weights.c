@@ -8,6 +8,9 @@
 
 static const double LOG_SMALLEST_WEIGHT = -600;
 
+static const double LARGEST_PARETO_SHAPE = 0.7;
+static const double HARMLESS_WEIGHT = 0.005;
+
 VECTORISED double weights_normalise(int count, double *weights) {
     double best = -INFINITY;
     for (int i = 0; i < count; i++) {
@@ -95,6 +98,11 @@ double weights_pareto_shape(int count, const double *weights) {
         theta += support[j] * thetas[j];
     }
     return mean_log_of_tail(tail, excess, theta);
+}
+
+bool weights_have_heavy_tail(int count, const double *weights) {
+    return gsl_stats_max(weights, 1, count) > HARMLESS_WEIGHT &&
+           weights_pareto_shape(count, weights) > LARGEST_PARETO_SHAPE;
 }
 
 void weights_resample(int count, const double *weights, Random *random, int chosen_count,

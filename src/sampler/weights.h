@@ -1,6 +1,8 @@
 /* What importance weights say of themselves, and how they become equal. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/random.h"
 
 /* Turns ln of weights into weights that sum to one, and returns ln of their sum. If all are zero,
@@ -16,6 +18,9 @@ void weights_flatten(int count, double *weights, double effective_count);
 /* The shape k of the tail's generalised Pareto distribution. Beyond 0.7 the weights' mean cannot be
  * trusted (Vehtari et al., arXiv:1507.02646). */
 double weights_pareto_shape(int count, const double *weights);
+
+/* Whether normalised weights have such a tail, with a weight in it large enough to matter. */
+bool weights_have_heavy_tail(int count, const double *weights);
 
 /* Systematic resampling of normalised weights. The chosen indices do not decrease. */
 void weights_resample(int count, const double *weights, Random *random, int chosen_count,

@@ -205,10 +205,59 @@ static void loud_integrals_add_up_over_parts_of_the_prior(void **state) {
     }
 }
 
+/* The loudest peak cannot be reached from a wrong direction, where the detectors must compromise.
+ */
+static void a_wrong_direction_keeps_every_time(void **state) {
+    (void)state;
+    const char *const times[] = {"Uniform(minimum=1239082261.96, maximum=1239082262.04)",
+                                 "1239082262"};
+    Bench *benches[2];
+    for (int i = 0; i < 2; i++) {
+        g_autofree char *priors =
+            g_strdup_printf("%s, ra = 4.8, dec = -0.3, geocent_time = %s", WIDE_MASSES, times[i]);
+        benches[i] = bench_create(800, priors, "");
+    }
+    Parameters binary = benches[0]->job->analysis.injection;
+    binary.ra = 4.8;
+    binary.dec = -0.3;
+    const double whole = mean_integral(benches[0], binary, 64);
+    /* The second integral leaves the time to its caller. */
+    enum { SLICES = 1000 };
+    double slices[SLICES];
+    benches[1]->prior.window = benches[0]->prior.window;
+    Ladder *own = benches[1]->ladder;
+    benches[1]->ladder = benches[0]->ladder;
+    for (int i = 0; i < SLICES; i++) {
+        binary.geocent_time = 1239082261.96 + 0.08 * (i + 0.5) / SLICES;
+        slices[i] = integrate(benches[1], binary, 64);
+    }
+    benches[1]->ladder = own;
+    assert_true(whole > 50);
+    assert_double_equal(whole, weights_normalise(SLICES, slices) - log(SLICES), 0.3);
+    bench_free(benches[0]);
+    bench_free(benches[1]);
+}
+
+static void a_narrow_gaussian_distance_is_resolved(void **state) {
+    (void)state;
+    const char *const distances[] = {"Gaussian(mu=2500, sigma=5)", "2500"};
+    double integrals[2];
+    for (int i = 0; i < 2; i++) {
+        g_autofree char *priors =
+            g_strdup_printf("%s, luminosity_distance = %s", WIDE_MASSES, distances[i]);
+        Bench *bench = bench_create(2500, priors, "");
+        integrals[i] = mean_integral(bench, bench->job->analysis.injection, 256);
+        bench_free(bench);
+    }
+    assert_double_equal(integrals[0], integrals[1], 0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(picks_have_the_plain_likelihood),
         cmocka_unit_test(weak_signals_match_a_blind_sum),
+        cmocka_unit_test(a_wrong_direction_keeps_every_time),
+        cmocka_unit_test(a_narrow_gaussian_distance_is_resolved),
         cmocka_unit_test(loud_integrals_add_up_over_parts_of_the_prior),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

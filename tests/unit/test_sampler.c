@@ -97,8 +97,16 @@ static double share_below(const Sampler *sampler, int dimension, double value) {
     return share;
 }
 
+/* They would take minutes there, and the test of threads runs the same code. */
+static void skip_under_sanitizers(void) {
+#ifdef __SANITIZE_ADDRESS__
+    skip();
+#endif
+}
+
 static void finds_a_noisy_banana_and_guides_another(void **state) {
     (void)state;
+    skip_under_sanitizers();
     Peaks peaks = {.dimension = 9, .width = 0.4, .bend = 0.4, .noise = 0.3};
     Sampler *sampler = sampled(&peaks, NULL, 2, 1, 3000);
     assert_evidence(sampler, &peaks);
@@ -114,6 +122,7 @@ static void finds_a_noisy_banana_and_guides_another(void **state) {
 
 static void keeps_a_small_far_mode(void **state) {
     (void)state;
+    skip_under_sanitizers();
     Peaks peaks = {
         .dimension = 9, .width = 0.4, .far_share = 0.02, .far_width = 0.3, .far_place = 5};
     Sampler *sampler = sampled(&peaks, NULL, 2, 3, 3000);
@@ -138,6 +147,7 @@ static void draws_do_not_depend_on_the_threads(void **state) {
 
 static void failures_count_only_inside_the_posterior(void **state) {
     (void)state;
+    skip_under_sanitizers();
     Peaks peaks = {.dimension = 2, .width = 0.5, .fails_above = 8};
     Sampler *sampler = sampled(&peaks, NULL, 2, 5, 500);
     assert_evidence(sampler, &peaks);
