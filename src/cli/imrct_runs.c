@@ -11,6 +11,9 @@
 
 static const char *const PART_NAMES[] = {"inspiral", "ringdown"};
 
+/* With 3,000 samples in each part, two seeds can differ by 0.07 in D2D. */
+enum { MORE_SAMPLES = 4 };
+
 /* The job on one side of a cutoff. It borrows nearly all from the whole one, so that the data, the
  * injection and the models' starting frequency are the very same. */
 typedef struct {
@@ -32,6 +35,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Half, half_clear)
 static bool half_prepare(const Job *whole, const Cutoff *cutoff, SignalPart part, Half *half,
                          ChorusError *error) {
     half->job = *whole;
+    half->job.analysis.effective_samples *= MORE_SAMPLES;
     if (!network_part(&whole->analysis.network, part, cutoff->frequency_hz,
                       &half->job.analysis.network, error)) {
         return error_within(error, "--cutoff %s", cutoff->name);
