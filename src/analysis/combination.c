@@ -95,7 +95,12 @@ bool combine(const Ingredient *ingredients, int count, Weighting weighting, cons
     }
     result->share_outside_fits /= total;
     result->effective_samples = total * total / squares_with_repeats;
-    result->count = (int)lround(total * total / squares);
+    /* No fewer rows than an input has, so that their kernel estimates are smoothed alike. */
+    int fewest = ingredients[0].count;
+    for (int i = 1; i < count; i++) {
+        fewest = MIN(fewest, ingredients[i].count);
+    }
+    result->count = MAX(fewest, (int)lround(total * total / squares));
     for (int row = 0; row < rows; row++) {
         weights[row] /= total;
     }

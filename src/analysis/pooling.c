@@ -159,8 +159,8 @@ static void keep_curves(const Network *network, Posterior *posterior) {
 
 Posterior pool_resample(const Pool *pool, Random random) {
     Posterior posterior = pool->posterior;
-    const int count = posterior.sample_count =
-        MAX(pool->analysis->effective_samples, (int)posterior.effective_samples);
+    /* The same for every result, so that their kernel estimates are smoothed alike. */
+    const int count = posterior.sample_count = pool->analysis->effective_samples;
     g_autofree int *chosen = g_new(int, count);
     weights_resample(pool->first[pool->analysis->model_count], pool->weights, &random, count,
                      chosen);

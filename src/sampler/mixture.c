@@ -9,7 +9,7 @@
 
 /* The components are fitted as Gaussians, and then given tails with these degrees of freedom. */
 enum { FREEDOM = 12 };
-enum { FIT_POINTS = 96 * CHUNK, SEED_POINTS = FIT_POINTS / 3, FIT_STEPS = 12 };
+enum { FIT_POINTS = 96 * CHUNK, SEED_POINTS = FIT_POINTS / 3, FIT_PARTS = 4, FIT_STEPS = 12 };
 /* A component's covariance is pulled towards that of all, as by this many points. */
 static const double PULL = 8;
 static const double EFFECTIVE_POINTS_A_COMPONENT = 40;
@@ -109,6 +109,27 @@ VECTORISED static void add_moments(const Mixture *mixture, const float *monomial
     }
 }
 
+/* Summed in fixed parts, so that the threads change no digit. */
+static void find_moments(const Mixture *mixture, const float *monomials, int threads,
+                         Moments moments) {
+    const long width = monomial_count(mixture->whole.dimension);
+    g_autofree Moments *parts = g_new0(Moments, FIT_PARTS);
+#pragma omp parallel for num_threads(threads)
+    for (int part = 0; part < FIT_PARTS; part++) {
+        for (long first = (long)part * CHUNK; first < FIT_POINTS;
+             first += (long)FIT_PARTS * CHUNK) {
+            add_moments(mixture, monomials + first * width, parts[part]);
+        }
+    }
+    for (int part = 0; part < FIT_PARTS; part++) {
+        for (int k = 0; k < COMPONENTS; k++) {
+            for (int i = 0; i < width; i++) {
+                moments[k][i] += parts[part][k][i];
+            }
+        }
+    }
+}
+
 static double scatter(const double *moments, int i, int j) {
     return moments[monomial_index(i, j)] -
            moments[monomial_index(i, -1)] * moments[monomial_index(j, -1)] / moments[0];
@@ -182,7 +203,7 @@ VECTORISED static void start_components(Mixture *mixture, const float *monomials
 }
 
 void mixture_fit(Mixture *mixture, const Space *space, int count, const Position *positions,
-                 const double *weights, Random *random) {
+                 const double *weights, int threads, Random *random) {
     memset(mixture, 0, sizeof *mixture);
     ellipsoid_fit(&mixture->whole, space, count, positions, weights);
     int chosen[FIT_POINTS];
@@ -201,9 +222,7 @@ void mixture_fit(Mixture *mixture, const Space *space, int count, const Position
     const double pull = PULL * (1 + FIT_POINTS / effective_count);
     for (int step = 0; step < FIT_STEPS; step++) {
         Moments moments = {{0}};
-        for (int first = 0; first < FIT_POINTS; first += CHUNK) {
-            add_moments(mixture, monomials + first * width, moments);
-        }
+        find_moments(mixture, monomials, threads, moments);
         update_components(mixture, moments, pull);
     }
     g_aligned_free(monomials);

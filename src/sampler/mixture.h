@@ -23,7 +23,7 @@ typedef struct {
 /* By expectation-maximisation, from a random start. The weights are normalised. The fewer their
  * effective number, the fewer the components. */
 void mixture_fit(Mixture *mixture, const Space *space, int count, const Position *positions,
-                 const double *weights, Random *random);
+                 const double *weights, int threads, Random *random);
 
 /* False for a draw that falls outside a period, and is void. */
 bool mixture_draw(const Mixture *mixture, Random *random, Position *position);

@@ -167,7 +167,8 @@ static void refit_mixture(Proposal *proposal, const Space *space, const Lesson *
         made.positions[made.count] = draws->positions[n];
         made.weights[made.count++] = SHARE_OF_TRUE_DRAWS * lesson->weights[n];
     }
-    mixture_fit(&proposal->mixture, space, made.count, made.positions, made.weights, &random);
+    mixture_fit(&proposal->mixture, space, made.count, made.positions, made.weights,
+                lesson->threads, &random);
     survey_free(&made);
 }
 
@@ -176,7 +177,7 @@ void proposal_adapt(Proposal *proposal, const Space *space, const Lesson *lesson
     surrogate_learn(&proposal->surrogate, space, lesson, random_branch(random, MIXTURE_PASSES + 1));
     if (!proposal->adapted) {
         mixture_fit(&proposal->mixture, space, draws->count, draws->positions, lesson->weights,
-                    &random);
+                    lesson->threads, &random);
         proposal->adapted = true;
     }
     for (int pass = 0; pass < MIXTURE_PASSES; pass++) {

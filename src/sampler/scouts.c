@@ -31,7 +31,8 @@ void scouts_fit(Scouts *scouts, const Space *space, const Lesson *lesson, Random
         weights[i] *= pow(remoteness(&posterior, &draws->positions[i]), FAVOUR_POWER);
     }
     weights_flatten(draws->count, weights, LEAST_EFFECTIVE_POINTS);
-    mixture_fit(&scouts->mixture, space, draws->count, draws->positions, weights, random);
+    mixture_fit(&scouts->mixture, space, draws->count, draws->positions, weights, lesson->threads,
+                random);
 }
 
 static bool try_one(const Scouts *scouts, const Space *space, Random *random, Position *position) {
