@@ -94,12 +94,12 @@ def test_horizons_become_the_orbit(folder, tmp_path):
     position = 8 * np.c_[np.cos(angle), 0.6 * np.sin(angle), 0.8 * np.sin(angle)]
     spin = 0.3 * np.c_[np.cos(times / 900), np.sin(times / 900), np.ones_like(times)]
     with h5py.File(tmp_path / "in/Horizons.h5", "w") as file:
-        for name, sign in (("AhA.dir", 1), ("AhB.dir", -1)):
+        for name, sign, share in (("AhA.dir", 1, 1), ("AhB.dir", -1, -0.5)):
             for quantity in ("ArealMass", "ChristodoulouMass"):
                 file[f"{name}/{quantity}.dat"] = np.c_[times, np.full_like(times, 0.5)]
             file[f"{name}/CoordCenterInertial.dat"] = np.c_[times, sign * position]
-            file[f"{name}/DimensionfulInertialSpin.dat"] = np.c_[times, sign * spin / 4]
-            file[f"{name}/chiInertial.dat"] = np.c_[times, sign * spin]
+            file[f"{name}/DimensionfulInertialSpin.dat"] = np.c_[times, share * spin / 4]
+            file[f"{name}/chiInertial.dat"] = np.c_[times, share * spin]
     gwchorus.sxs.convert(tmp_path / "in", tmp_path / "out.h5")
     kept = times >= 910
     with h5py.File(tmp_path / "out.h5") as file:
@@ -107,7 +107,7 @@ def test_horizons_become_the_orbit(folder, tmp_path):
         assert file["Omega-vs-time/X"][0] == pytest.approx(file["amp_l2_m2/X"][0], abs=1)
         np.testing.assert_allclose(file["Omega-vs-time/Y"], 0.012 + 2e-6 * times[kept], rtol=1e-3)
         np.testing.assert_allclose(file["LNhaty-vs-time/Y"], -0.8)
-        np.testing.assert_allclose(file["spin2x-vs-time/Y"], -spin[kept, 0])
+        np.testing.assert_allclose(file["spin2x-vs-time/Y"], -0.5 * spin[kept, 0])
     models = gwchorus.Models(
         waveform_approximant="NR_hdf5", numerical_relativity_file=tmp_path / "out.h5"
     )
