@@ -10,6 +10,8 @@ import pytest
 # A narrow band and fewer samples, so that a run takes a few seconds.
 QUICK = ("--effective-samples", 500, "--maximum-frequency", 256)
 TWO_MODELS = ("--waveform-approximant", "IMRPhenomXPHMST,IMRPhenomTPHM")
+# For a test that is not about convergence, and leaves the seed to chance.
+EITHER = (0, 3)
 
 
 def read(path):
@@ -112,13 +114,24 @@ def test_threads_and_kills_change_no_sample(chorus, simulation, tmp_path):
             process.send_signal(signal.SIGCONT)
         # As a full disk would leave it.
         checkpoint.write_bytes(checkpoint.read_bytes()[:-100])
-    chorus(*words, "--threads", 3)
+    chorus(*words, "--threads", 3, status=EITHER)
     assert not checkpoint.exists()
 
     resumed = tmp_path / "broken" / "simulation_result.hdf5"
     with h5py.File(resumed) as file:
         seed, calls = file["meta_data/chorus/seed"][()], file["num_likelihood_evaluations"][()]
-    chorus("run", simulation, *QUICK, "--outdir", "whole", "--sampling-seed", seed, "--threads", 1)
+    chorus(
+        "run",
+        simulation,
+        *QUICK,
+        "--outdir",
+        "whole",
+        "--sampling-seed",
+        seed,
+        "--threads",
+        1,
+        status=EITHER,
+    )
     whole = tmp_path / "whole" / "simulation_result.hdf5"
     assert_same(read(resumed), read(whole))
     with h5py.File(whole) as file:
