@@ -1,6 +1,6 @@
 #include "api/arguments.h"
-#include "io/mismatch_table.h"
-#include "io/weigher.h"
+#include "io/accuracy/mismatch_table.h"
+#include "io/accuracy/weigher.h"
 
 ChorusWeigher *chorus_weigher_create(ChorusOptions options, ChorusError *error) {
     static const char *const KNOWN[] = {"waveform-approximant", "model-prior", "model-prior-power",

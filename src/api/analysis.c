@@ -4,10 +4,10 @@
 
 #include "api/arguments.h"
 #include "base/progress.h"
-#include "io/evaluator.h"
-#include "io/prior_json.h"
-#include "io/run_result.h"
-#include "io/run_summary.h"
+#include "io/prior/json.h"
+#include "io/run/evaluator.h"
+#include "io/run/run_result.h"
+#include "io/run/run_summary.h"
 
 struct ChorusAnalysis {
     Job *job;

@@ -1,7 +1,7 @@
 #include "api/arguments.h"
 
 #include "base/suggest.h"
-#include "io/literal.h"
+#include "io/text/literal.h"
 
 Table *table_from_points(const ChorusPoints *points, const char *source, ChorusError *error) {
     if (points->row_count < 0) {

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "api/arguments.h"
-#include "io/samples.h"
+#include "io/result/samples.h"
 
 struct ChorusResult {
     Result result;

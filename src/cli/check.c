@@ -1,8 +1,8 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "io/analysis_load.h"
-#include "io/text.h"
+#include "io/run/analysis_load.h"
+#include "io/text/text.h"
 #include "likelihood/plain.h"
 #include "model/simulation/simulation.h"
 

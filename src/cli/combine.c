@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "io/combined_result.h"
-#include "io/fit_file.h"
-#include "io/literal.h"
-#include "io/result_agreement.h"
-#include "io/samples.h"
-#include "io/text.h"
+#include "io/accuracy/fit_file.h"
+#include "io/result/agreement.h"
+#include "io/result/combined.h"
+#include "io/result/samples.h"
+#include "io/text/literal.h"
+#include "io/text/text.h"
 
 /* Fewer effective samples than this give unsteady 90% intervals. */
 enum { FEW_SAMPLES = 500 };

@@ -5,7 +5,7 @@
 
 #include "base/suggest.h"
 #include "io/config/keys.h"
-#include "io/literal.h"
+#include "io/text/literal.h"
 
 typedef struct {
     GPtrArray *operands;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "io/options.h"
+#include "io/text/options.h"
 
 enum { ANY_NUMBER = -1 };
 

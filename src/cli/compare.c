@@ -2,7 +2,7 @@
 
 #include "analysis/divergence.h"
 #include "cli/command.h"
-#include "io/samples.h"
+#include "io/result/samples.h"
 
 static const char USUAL_PARAMETERS[] =
     "chirp_mass mass_ratio total_mass mass_1 mass_2 chi_eff chi_p a_1 a_2 tilt_1 tilt_2 phi_12 "

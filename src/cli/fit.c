@@ -4,11 +4,11 @@
 
 #include "accuracy/training.h"
 #include "cli/command.h"
-#include "io/fit_file.h"
-#include "io/literal.h"
-#include "io/measurements.h"
-#include "io/table.h"
-#include "io/text.h"
+#include "io/accuracy/fit_file.h"
+#include "io/accuracy/measurements.h"
+#include "io/table/table.h"
+#include "io/text/literal.h"
+#include "io/text/text.h"
 
 typedef struct {
     Fit shape;

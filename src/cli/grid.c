@@ -2,7 +2,7 @@
 
 #include "accuracy/grid.h"
 #include "cli/command.h"
-#include "io/table.h"
+#include "io/table/table.h"
 
 enum { VERIFICATION_POINTS = 300 };
 

@@ -5,9 +5,9 @@
 
 #include "analysis/summary.h"
 #include "cli/command.h"
-#include "io/literal.h"
-#include "io/samples.h"
-#include "io/text.h"
+#include "io/result/samples.h"
+#include "io/text/literal.h"
+#include "io/text/text.h"
 
 static bool read_cutoff(const char *word, Cutoff *cutoff, ChorusError *error) {
     *cutoff = (Cutoff){.frequency_hz = NAN};

@@ -4,7 +4,7 @@
 #include "analysis/consistency.h"
 #include "analysis/cutoff.h"
 #include "cli/command.h"
-#include "io/result.h"
+#include "io/result/result.h"
 
 enum { MAX_CUTOFFS = 16 };
 

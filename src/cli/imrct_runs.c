@@ -6,8 +6,8 @@
 #include "analysis/summary.h"
 #include "cli/run.h"
 #include "io/config/config.h"
-#include "io/posterior_table.h"
-#include "io/run_result.h"
+#include "io/run/posterior_table.h"
+#include "io/run/run_result.h"
 
 static const char *const PART_NAMES[] = {"inspiral", "ringdown"};
 

@@ -1,6 +1,6 @@
 #include "cli/jobs.h"
 #include "cli/mismatch_jobs.h"
-#include "io/mismatch_table.h"
+#include "io/accuracy/mismatch_table.h"
 
 static void set_label(Table *table, const char *column, const char *label) {
     g_autofree const char **texts = g_new(const char *, table_row_count(table));

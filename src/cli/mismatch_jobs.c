@@ -4,7 +4,7 @@
 
 #include "cli/jobs.h"
 #include "io/campaign/files.h"
-#include "io/literal.h"
+#include "io/text/literal.h"
 
 enum { DEFAULT_JOBS = 20, MAX_JOBS = 10000 };
 

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "cli/command.h"
-#include "io/table.h"
+#include "io/table/table.h"
 
 bool submit_mismatches(const Table *points, Options options, ChorusError *error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "io/evaluator.h"
+#include "io/run/evaluator.h"
 
 typedef struct {
     Job *job; /* with one model */

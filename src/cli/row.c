@@ -6,7 +6,7 @@
 #include "cli/run.h"
 #include "io/campaign/files.h"
 #include "io/campaign/findings.h"
-#include "io/run_result.h"
+#include "io/run/run_result.h"
 
 /* The noise is already drawn from the true curve. Dividing the curve by a factor then multiplies
  * every inner product, and so ln L, by just that. */

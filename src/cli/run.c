@@ -5,8 +5,8 @@
 #include "analysis/run.h"
 #include "cli/jobs.h"
 #include "io/campaign/files.h"
-#include "io/run_result.h"
-#include "io/run_summary.h"
+#include "io/run/run_result.h"
+#include "io/run/run_summary.h"
 
 bool run_job(const Job *job, FILE *stream, Outcome *outcome, ChorusError *error) {
     if (!run_to_files(job, PROGRESS_ON_STDERR, outcome, error)) {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "analysis/outcome.h"
-#include "io/analysis_load.h"
+#include "io/run/analysis_load.h"
 
 /* Samples with progress on standard error, writes the results, and prints the summary to `stream`.
  * Call run_prepare_outdir() before, and outcome_free() after, even a failure. */

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "io/samples.h"
+#include "io/result/samples.h"
 
 /* The row of that name, or the only one. */
 static int row_named(const Table *table, const char *name, ChorusError *error) {

@@ -2,7 +2,7 @@
 #include <omp.h>
 
 #include "cli/points.h"
-#include "io/text.h"
+#include "io/text/text.h"
 #include "model/polarisations.h"
 
 /* Nine digits hold the floats that models work in. */

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "io/weigher.h"
+#include "io/accuracy/weigher.h"
 
 static bool print_weights(const Weigher *weigher, Table *points, ChorusError *error) {
     const int rows = table_row_count(points);

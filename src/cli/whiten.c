@@ -5,8 +5,8 @@
 #include "cli/command.h"
 #include "detector/injection.h"
 #include "detector/whitening.h"
-#include "io/analysis_load.h"
-#include "io/result.h"
+#include "io/result/result.h"
+#include "io/run/analysis_load.h"
 
 enum { MOST_SAMPLES = 200 };
 static const double BEFORE_S = 1, AFTER_S = 0.25;

@@ -7,12 +7,12 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "io/analysis_load.h"
+#include "io/accuracy/fit_file.h"
 #include "io/data/envelope_file.h"
 #include "io/data/noise_file.h"
-#include "io/fit_file.h"
-#include "io/prior_reader.h"
-#include "io/table.h"
+#include "io/prior/reader.h"
+#include "io/run/analysis_load.h"
+#include "io/table/table.h"
 #include "model/lal_settings.h"
 
 enum { MOST_KEPT = 500, LARGEST_KEPT = 1U << 14U, HANG_SECONDS = 60 };

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "io/analysis_load.h"
+#include "io/run/analysis_load.h"
 
 /* `priors` and `settings` come last, and so replace what is here. */
 static inline Job *simulated_job(double distance_mpc, const char *priors, const char *settings) {

@@ -8,9 +8,9 @@
 
 #include "base/random.h"
 #include "base/suggest.h"
-#include "io/arithmetic.h"
-#include "io/literal.h"
-#include "io/text.h"
+#include "io/text/arithmetic.h"
+#include "io/text/literal.h"
+#include "io/text/text.h"
 
 static void arithmetic_follows_python(void **state) {
     (void)state;

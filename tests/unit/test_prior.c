@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "io/prior_reader.h"
+#include "io/prior/reader.h"
 
 static Prior *read_prior(const char *dictionary, ChorusError *error) {
     return prior_read(&(PriorSettings){.dictionary = dictionary, .delta_t_s = 0.2}, error);

@@ -1,7 +1,7 @@
 /* Gathering the rows of a campaign or a P-P test into the tables of its folder. */
 #pragma once
 
-#include "io/table.h"
+#include "io/table/table.h"
 
 typedef struct {
     Table *answer;  /* the averages, or the p-values; NULL if no row has results */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/result.h"
+#include "io/result/result.h"
 
 bool folder_write_text(const char *folder, const char *name, const char *text, ChorusError *error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);

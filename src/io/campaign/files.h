@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "io/table.h"
+#include "io/table/table.h"
 
 /* In the campaign's folder. */
 #define PLAN_FILE "plan.json"

@@ -7,7 +7,7 @@
 #include "analysis/score.h"
 #include "analysis/summary.h"
 #include "io/config/config.h"
-#include "io/result.h"
+#include "io/result/result.h"
 
 /* Those of Tables 2, 3 and 5 of arXiv:2506.19990. */
 static const Quantity SCORED[] = {TOTAL_MASS, MASS_RATIO, CHI_EFF, CHI_P};

@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "analysis/outcome.h"
-#include "io/analysis_load.h"
+#include "io/run/analysis_load.h"
 
 /* The optimal SNR of the injection in the network. */
 double injected_snr(const Job *job);

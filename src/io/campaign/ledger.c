@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "io/campaign/files.h"
-#include "io/text.h"
+#include "io/text/text.h"
 
 struct Ledger {
     int row_count;

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "io/table.h"
+#include "io/table/table.h"
 
 typedef struct Ledger Ledger;
 

@@ -1,7 +1,7 @@
 /* The names of a campaign's rows, which are those of their folders. */
 #pragma once
 
-#include "io/table.h"
+#include "io/table/table.h"
 
 enum { MAX_CAMPAIGN_ROWS = 100000 };
 

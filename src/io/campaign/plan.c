@@ -9,9 +9,9 @@
 #include "io/campaign/files.h"
 #include "io/campaign/names.h"
 #include "io/config/config.h"
-#include "io/literal.h"
-#include "io/prior_json.h"
-#include "io/run_result.h"
+#include "io/prior/json.h"
+#include "io/run/run_result.h"
+#include "io/text/literal.h"
 
 static const char SIMULATION_KEY[] = "numerical-relativity-file";
 static const char MODEL_KEY[] = "injection-waveform-approximant";

@@ -1,8 +1,8 @@
 /* Planning a campaign: a folder for each row, with a whole configuration in it. */
 #pragma once
 
-#include "io/analysis_load.h"
-#include "io/table.h"
+#include "io/run/analysis_load.h"
+#include "io/table/table.h"
 
 typedef struct {
     bool is_pp_test;

@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "io/text.h"
+#include "io/text/text.h"
 
 enum { DEFAULTED = 0, COMMAND_LINE = -1 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/config/value.h"
-#include "io/options.h"
+#include "io/text/options.h"
 
 typedef struct Config Config;
 

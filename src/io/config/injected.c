@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/suggest.h"
-#include "io/table.h"
-#include "io/text.h"
+#include "io/table/table.h"
+#include "io/text/text.h"
 
 /* bilby lets the configuration's own keys override these. */
 static const char *const OVERRIDDEN[] = {"reference_frequency", "minimum_frequency",

@@ -2,7 +2,7 @@
 #include "accuracy/mismatch.h"
 
 #include "base/suggest.h"
-#include "io/literal.h"
+#include "io/text/literal.h"
 
 #define IGNORE(name, why) {name, IGNORED, ANY_VALUE, "None", why, NULL}
 #define REFUSE(name, fallback, why) {name, REFUSED, ANY_VALUE, fallback, why, NULL}

@@ -5,11 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "io/accuracy/fit_file.h"
 #include "io/config/models.h"
 #include "io/data/noise_file.h"
-#include "io/fit_file.h"
-#include "io/prior_reader.h"
-#include "io/text.h"
+#include "io/prior/reader.h"
+#include "io/text/text.h"
 
 enum { TRIAL_DRAWS = 1000 };               /* as many as bilby tries */
 static const double DURATION_SAFETY = 1.1; /* bilby's */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/arithmetic.h"
+#include "io/text/arithmetic.h"
 
 static const double LARGEST_WHOLE = 0x1p53 - 1; /* past it, a double skips whole numbers */
 

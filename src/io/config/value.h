@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/config/keys.h"
-#include "io/literal.h"
+#include "io/text/literal.h"
 
 /* The value as typed in a file or on the command line, parsed and checked. */
 Literal *value_parse(const Key *key, const char *typed, ChorusError *error);

@@ -1,7 +1,7 @@
 /* Text files of numbers in columns, with or without a header, read a row at a time. */
 #pragma once
 
-#include "io/text.h"
+#include "io/text/text.h"
 
 enum { MAX_COLUMNS = 8 };
 

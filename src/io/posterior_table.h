@@ -1,7 +1,0 @@
-/* The columns of a run's result. */
-#pragma once
-
-#include "analysis/outcome.h"
-#include "io/table.h"
-
-Table *posterior_table(const Analysis *analysis, const Posterior *posterior);

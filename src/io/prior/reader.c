@@ -1,0 +1,298 @@
+#include "io/prior/reader.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/suggest.h"
+#include "io/prior/class.h"
+#include "io/prior/frame.h"
+#include "io/prior/json.h"
+#include "io/text/text.h"
+
+/* The figures of bilby's default prior on binary black holes. */
+static const char DEFAULT_PRIOR[] = "chirp_mass = UniformInComponentsChirpMass(25, 100)\n"
+                                    "mass_ratio = UniformInComponentsMassRatio(0.125, 1)\n"
+                                    "mass_1 = Constraint(5, 100)\n"
+                                    "mass_2 = Constraint(5, 100)\n"
+                                    "a_1 = Uniform(0, 0.99)\n"
+                                    "a_2 = Uniform(0, 0.99)\n"
+                                    "tilt_1 = Sine()\n"
+                                    "tilt_2 = Sine()\n"
+                                    "theta_jn = Sine()\n"
+                                    "dec = Cosine()\n"
+                                    "phi_12 = Uniform(0, 2 * pi, boundary='periodic')\n"
+                                    "phi_jl = Uniform(0, 2 * pi, boundary='periodic')\n"
+                                    "phase = Uniform(0, 2 * pi, boundary='periodic')\n"
+                                    "ra = Uniform(0, 2 * pi, boundary='periodic')\n"
+                                    "psi = Uniform(0, pi, boundary='periodic')\n"
+                                    "luminosity_distance = UniformSourceFrame(100, 5000)\n";
+
+/* The figures in which bilby_pipe's named priors depart from that one. */
+static const struct {
+    const char *name;
+    double chirp_mass[2], heaviest_msun, fastest_spin, distance_mpc[2];
+} NAMED_PRIORS[] = {
+    {"high_mass", {25, 175}, 200, 0.99, {100, 7000}},
+    {"4s", {12.299703, 45}, 1000, 0.88, {10, 10000}},
+    {"8s", {7.932707, 14.759644}, 1000, 0.8, {10, 5000}},
+    {"16s", {5.141979, 9.519249}, 1000, 0.8, {10, 4000}},
+    {"32s", {3.346569, 6.170374}, 1000, 0.8, {10, 3000}},
+    {"64s", {2.184345, 4.015883}, 1000, 0.8, {5, 2000}},
+    {"128s", {1.420599, 2.602169}, 1000, 0.8, {1, 500}},
+};
+
+static char *named_prior(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMED_PRIORS); i++) {
+        if (same_name(name, NAMED_PRIORS[i].name)) {
+            return g_strdup_printf(
+                "%s chirp_mass = Uniform(%s, %s), mass_ratio = Uniform(0.125, 1), "
+                "mass_1 = Constraint(1.001398, %s), mass_2 = Constraint(1.001398, %s), "
+                "a_1 = Uniform(0, %s), a_2 = Uniform(0, %s), "
+                "luminosity_distance = UniformSourceFrame(%s, %s)",
+                DEFAULT_PRIOR, decimal(NAMED_PRIORS[i].chirp_mass[0]).digits,
+                decimal(NAMED_PRIORS[i].chirp_mass[1]).digits,
+                decimal(NAMED_PRIORS[i].heaviest_msun).digits,
+                decimal(NAMED_PRIORS[i].heaviest_msun).digits,
+                decimal(NAMED_PRIORS[i].fastest_spin).digits,
+                decimal(NAMED_PRIORS[i].fastest_spin).digits,
+                decimal(NAMED_PRIORS[i].distance_mpc[0]).digits,
+                decimal(NAMED_PRIORS[i].distance_mpc[1]).digits);
+        }
+    }
+    return NULL;
+}
+
+static Literal *read_file(const char *path, ChorusError *error) {
+    g_autofree char *text = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? NULL : named_prior(path);
+    text = text ? text : text_read(path, MAX_SETTINGS_MIB, error);
+    if (!text) {
+        return NULL;
+    }
+    Literal *entries = literal_parse_entries(text, error);
+    if (entries && entries->count == 0) {
+        bad_input(error, "it holds no prior");
+        g_clear_pointer(&entries, literal_free);
+    }
+    if (!entries) {
+        error_within(error, "%s", path);
+    }
+    return entries;
+}
+
+static Literal *read_entries(const PriorSettings *settings, ChorusError *error) {
+    if (!settings->dictionary) {
+        return settings->file ? read_file(settings->file, error) : literal_parse_entries("", error);
+    }
+    g_autoptr(Literal) entries = literal_parse(settings->dictionary, error);
+    if (entries && entries->kind != LITERAL_DICT) {
+        bad_input(error, "expected {name = prior, ...}");
+        return NULL;
+    }
+    return g_steal_pointer(&entries);
+}
+
+/* A dictionary in Python's own syntax quotes each call. */
+static Literal *unquoted_value(const Literal *entry, ChorusError *error) {
+    return literal_parse(entry->kind == LITERAL_TEXT ? entry->text : entry->source, error);
+}
+
+static bool error_in_entry(const PriorSettings *settings, const Literal *entry,
+                           ChorusError *error) {
+    return settings->dictionary || !settings->file
+               ? error_within(error, "%s", entry->key)
+               : error_within(error, "%s: line %d: %s", settings->file, entry->line, entry->key);
+}
+
+static Cosmology *read_cosmology(const PriorSettings *settings, const Literal *entries,
+                                 ChorusError *error) {
+    Universe universe = {0};
+    if (!universe_named(settings->cosmology, &universe, error)) {
+        return NULL;
+    }
+    const Literal *entry = literal_find(entries, quantity_name(LUMINOSITY_DISTANCE));
+    g_autoptr(Literal) value = entry ? unquoted_value(entry, error) : NULL;
+    if (entry && (!value || !universe_from_literal(value, &universe, error))) {
+        error_in_entry(settings, entry, error);
+        return NULL;
+    }
+    return cosmology_create(&universe, error);
+}
+
+static bool read_key(const char *key, Quantity *quantity, ChorusError *error) {
+    Suggestion suggestion = {.typed = key};
+    for (*quantity = 0; *quantity < QUANTITY_COUNT; ++*quantity) {
+        if (same_name(key, quantity_name(*quantity))) {
+            return true;
+        }
+        suggestion_offer(&suggestion, quantity_name(*quantity));
+    }
+    return bad_input(error, "this parameter is unknown or not supported; the nearest is %s",
+                     suggestion.nearest);
+}
+
+static bool add_entry(Prior *prior, const Literal *entry, bool is_default, ChorusError *error) {
+    Constraint constraint = {.quantity = GEOCENT_TIME};
+    g_autoptr(Literal) value = unquoted_value(entry, error);
+    if (!value) {
+        return false;
+    }
+    if (sky_angle_replaced_by(entry->key) != QUANTITY_COUNT) {
+        return check_isotropic(value, sky_angle_replaced_by(entry->key), error);
+    }
+    if (!is_time_key(entry->key, &(TimeReference){0}) &&
+        !read_key(entry->key, &constraint.quantity, error)) {
+        return false;
+    }
+    if (is_call_to(value, CONSTRAINT_CLASS.name)) {
+        return constraint_from_literal(value, &constraint, error) &&
+               prior_constrain(prior, constraint, error);
+    }
+    Distribution *distribution = distribution_from_literal(value, prior_cosmology(prior), error);
+    return distribution && prior_add(prior, constraint.quantity, distribution, is_default, error);
+}
+
+/* Samples that are drawn already have the reference that their prior names. */
+static bool set_time_reference(Prior *prior, const PriorSettings *settings, const Literal *entries,
+                               ChorusError *error) {
+    TimeReference reference;
+    if (!time_reference_named(settings->time_reference, &reference, error)) {
+        return error_within(error, "time-reference");
+    }
+    for (int i = 0; i < entries->count; i++) {
+        const Literal *entry = &entries->items[i];
+        TimeReference named;
+        if (!is_time_key(entry->key, &named) || strcmp(named.name, "geocent") == 0) {
+            continue;
+        }
+        if (!settings->is_stored && strcmp(named.name, reference.name) != 0) {
+            bad_input(error, "this prior needs time-reference = %s, not %s", named.name,
+                      reference.name);
+            return error_in_entry(settings, entry, error);
+        }
+        reference = named;
+    }
+    prior_set_time_reference(prior, &reference);
+    return true;
+}
+
+/* As in bilby_pipe, a prior on geocent_time does nothing beside another time reference. */
+static bool is_overruled(const Prior *prior, const PriorSettings *settings, const Literal *entry) {
+    TimeReference named;
+    const bool overruled = is_time_key(entry->key, &named) &&
+                           strcmp(named.name, prior_time_reference(prior)->name) != 0;
+    if (overruled && settings->ignores_geocent_time) {
+        *settings->ignores_geocent_time = true;
+    }
+    return overruled;
+}
+
+static bool add_entries(Prior *prior, const PriorSettings *settings, const Literal *entries,
+                        ChorusError *error) {
+    bool has_detector_angles = false;
+    for (int i = 0; i < entries->count; i++) {
+        const Literal *entry = &entries->items[i];
+        if (literal_find(entries, entry->key) == entry && !is_overruled(prior, settings, entry) &&
+            !add_entry(prior, entry, false, error)) {
+            return error_in_entry(settings, entry, error);
+        }
+        has_detector_angles |= sky_angle_replaced_by(entry->key) != QUANTITY_COUNT;
+    }
+    return !has_detector_angles || make_sky_isotropic(prior, error);
+}
+
+static bool has(const Prior *prior, Quantity quantity) {
+    return prior_distribution(prior, quantity);
+}
+
+/* Whether the user's own entries already stand for the default one on this quantity. */
+static bool is_settled(const Prior *prior, Quantity quantity) {
+    if (has(prior, quantity) || prior_constraint(prior, quantity)) {
+        return true;
+    }
+    switch (quantity) {
+    case CHIRP_MASS:
+    case MASS_RATIO:
+        return has(prior, MASS_1) || has(prior, MASS_2) || has(prior, TOTAL_MASS) ||
+               has(prior, SYMMETRIC_MASS_RATIO);
+    case MASS_1:
+    case MASS_2: /* the default constraints go with the default chirp mass */
+        return !prior_is_default(prior, CHIRP_MASS);
+    case A_1:
+    case TILT_1:
+        return has(prior, CHI_1) || (quantity == TILT_1 && has(prior, COS_TILT_1));
+    case A_2:
+    case TILT_2:
+        return has(prior, CHI_2) || (quantity == TILT_2 && has(prior, COS_TILT_2));
+    default:
+        return quantity == THETA_JN && has(prior, COS_THETA_JN);
+    }
+}
+
+static bool add_defaults(Prior *prior, const char *default_prior, ChorusError *error) {
+    const char *name = default_prior ? default_prior : "BBHPriorDict";
+    name = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+    if (same_name(name, "PriorDict") || same_name(name, "CBCPriorDict")) {
+        return true;
+    }
+    if (!same_name(name, "BBHPriorDict")) {
+        return bad_input(error, "default-prior %s is not supported; use BBHPriorDict or PriorDict",
+                         default_prior);
+    }
+    g_autoptr(Literal) entries = literal_parse_entries(DEFAULT_PRIOR, error);
+    for (int i = 0; i < entries->count; i++) {
+        const Literal *entry = &entries->items[i];
+        if (!is_settled(prior, quantity_named(entry->key)) &&
+            !add_entry(prior, entry, true, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_unless_given(Prior *prior, Quantity quantity, Shape shape, ChorusError *error) {
+    if (has(prior, quantity)) {
+        return true;
+    }
+    Distribution *distribution = distribution_create(&shape, error);
+    return (distribution && prior_add(prior, quantity, distribution, false, error)) ||
+           error_within(error, "%s", quantity_name(quantity));
+}
+
+/* As in bilby, spins that are given but for their azimuths have zero for those. */
+static bool add_azimuths(Prior *prior, ChorusError *error) {
+    const bool given = (has(prior, CHI_1) || has(prior, TILT_1) || has(prior, COS_TILT_1)) &&
+                       (has(prior, CHI_2) || has(prior, TILT_2) || has(prior, COS_TILT_2));
+    const Shape zero = {.law = LAW_FIXED};
+    return !given || (add_unless_given(prior, PHI_12, zero, error) &&
+                      add_unless_given(prior, PHI_JL, zero, error));
+}
+
+static bool add_time(Prior *prior, const PriorSettings *settings, ChorusError *error) {
+    const Shape window = {.law = settings->is_stored ? LAW_FIXED : LAW_UNIFORM,
+                          .minimum = settings->trigger_time - settings->delta_t_s / 2,
+                          .maximum = settings->trigger_time + settings->delta_t_s / 2};
+    return isnan(window.minimum) || add_unless_given(prior, GEOCENT_TIME, window, error) ||
+           error_within(error, "deltaT");
+}
+
+Prior *prior_read(const PriorSettings *settings, ChorusError *error) {
+    g_autoptr(Literal) entries = read_entries(settings, error);
+    Cosmology *cosmology = entries ? read_cosmology(settings, entries, error) : NULL;
+    if (!cosmology) {
+        return NULL;
+    }
+    Prior *prior = prior_create(cosmology);
+    if (set_time_reference(prior, settings, entries, error) &&
+        add_entries(prior, settings, entries, error) && add_azimuths(prior, error) &&
+        add_time(prior, settings, error) && add_defaults(prior, settings->default_prior, error) &&
+        prior_finish(prior, error)) {
+        return prior;
+    }
+    prior_free(prior);
+    return NULL;
+}
+
+char *prior_as_text(const Prior *prior) {
+    json_auto_t *priors = prior_as_json(prior);
+    return prior_json_as_text(priors);
+}
