@@ -16,7 +16,7 @@ struct ChorusAnalysis {
     GMutex turn; /* to use the workspaces */
     ChorusDescription description;
     const char *model_names[MAX_MODELS];
-    char *result_paths[SINGLE_MODEL + MAX_MODELS];
+    GStrv result_paths;
     char *priors;
 };
 
@@ -30,11 +30,7 @@ static void describe(ChorusAnalysis *self) {
     for (int model = 0; model < analysis->model_count; model++) {
         self->model_names[model] = analysis->models[model].name;
     }
-    const int result_count = analysis->model_count == 1 ? 1 : SINGLE_MODEL + analysis->model_count;
-    for (int i = 0; i < result_count; i++) {
-        self->result_paths[i] =
-            run_result_path(job, MIN(i, SINGLE_MODEL), MAX(0, i - SINGLE_MODEL));
-    }
+    self->result_paths = run_result_paths(job);
     if (analysis->prior) {
         json_t *priors = prior_as_json(analysis->prior);
         self->priors = json_dumps(priors, 0);
@@ -50,7 +46,7 @@ static void describe(ChorusAnalysis *self) {
         .settings = job->settings,
         .notes = job->notes->str,
         .priors = self->priors,
-        .result_count = result_count,
+        .result_count = (int)g_strv_length(self->result_paths),
         .result_paths = (const char *const *)self->result_paths,
     };
 }
@@ -78,9 +74,7 @@ void chorus_analysis_free(ChorusAnalysis *analysis) {
     if (!analysis) {
         return;
     }
-    for (int i = 0; i < analysis->description.result_count; i++) {
-        g_free(analysis->result_paths[i]);
-    }
+    g_strfreev(analysis->result_paths);
     free(analysis->priors);
     g_mutex_clear(&analysis->turn);
     evaluator_free(analysis->evaluator);

@@ -9,17 +9,22 @@
 
 enum { LONGEST_DURATION_S = 256, PROGRESS_INTERVAL_S = 10 };
 
+typedef struct {
+    char text[33];
+} RowDigest;
+
 typedef struct MismatchRow {
     Binary binary;
     View view;
     double duration_s;
-    char digest[33];
+    RowDigest digest;
     bool settled;
 } Row;
 
 void mismatch_table_clear(MismatchTable *task) {
     noise_curve_clear(&task->noise);
     simulation_free(task->simulation);
+    g_free(task->simulation_checksum);
     g_clear_pointer(&task->journal, journal_close);
     g_free(task->rows);
     g_free(task->means);
@@ -54,7 +59,9 @@ static bool read_models(Options options, MismatchTable *task, ChorusError *error
     g_strlcpy(settings->reference.name, is_file ? SIMULATION_MODEL_NAME : task->reference_name,
               sizeof model->name);
     g_strlcpy(model->name, name, sizeof model->name);
-    task->simulation = is_file ? simulation_read(task->reference_name, error) : NULL;
+    g_autoptr(GChecksum) content = g_checksum_new(G_CHECKSUM_SHA256);
+    task->simulation = is_file ? simulation_read(task->reference_name, content, error) : NULL;
+    task->simulation_checksum = is_file ? g_strdup(g_checksum_get_string(content)) : NULL;
     settings->reference.simulation = task->simulation;
     return !is_file || task->simulation;
 }
@@ -109,6 +116,14 @@ static bool tell(const MismatchTable *task, char *line, ChorusError *error) {
     return progress_report(task->progress, owned, error);
 }
 
+static RowDigest row_digest(const GChecksum *start, const char *ending) {
+    g_autoptr(GChecksum) checksum = g_checksum_copy(start);
+    g_checksum_update(checksum, (const guchar *)(ending ? ending : ""), -1);
+    RowDigest digest;
+    g_strlcpy(digest.text, g_checksum_get_string(checksum), sizeof digest.text);
+    return digest;
+}
+
 static bool resume(const char *path, MismatchTable *task, ChorusError *error) {
     task->journal = journal_open(path, error);
     if (!task->journal) {
@@ -129,9 +144,12 @@ static bool resume(const char *path, MismatchTable *task, ChorusError *error) {
         g_autoptr(GChecksum) checksum = g_checksum_copy(shared);
         g_checksum_update(checksum, (const guchar *)&row->binary, sizeof row->binary);
         g_checksum_update(checksum, (const guchar *)&row->view, sizeof row->view);
-        g_strlcpy(row->digest, g_checksum_get_string(checksum), sizeof row->digest);
+        /* A journal may hold a simulation's rows under its name alone. */
+        const RowDigest by_name = row_digest(checksum, NULL);
+        row->digest = row_digest(checksum, task->simulation_checksum);
         Mismatch mismatch;
-        if (journal_find(task->journal, row->digest, &mismatch)) {
+        if (journal_find(task->journal, row->digest.text, &mismatch) ||
+            journal_find(task->journal, by_name.text, &mismatch)) {
             settle(task, i, mismatch);
         }
     }
@@ -165,7 +183,8 @@ static bool record(MismatchTable *task, int i, Mismatch mismatch, ChorusError *t
     if (trouble) {
         return progress_report(task->progress, trouble->message, error);
     }
-    return (!task->journal || journal_add(task->journal, task->rows[i].digest, mismatch, error)) &&
+    return (!task->journal ||
+            journal_add(task->journal, task->rows[i].digest.text, mismatch, error)) &&
            report_count(task, error);
 }
 

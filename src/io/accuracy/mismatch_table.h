@@ -8,7 +8,8 @@
 typedef struct {
     MismatchSettings settings;
     NoiseCurve noise;
-    Simulation *simulation; /* or NULL */
+    Simulation *simulation;    /* or NULL */
+    char *simulation_checksum; /* of its content */
     const char *noise_name, *reference_name;
     bool aligned;
     int threads;

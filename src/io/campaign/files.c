@@ -5,13 +5,6 @@
 
 #include "io/result/result.h"
 
-bool folder_write_text(const char *folder, const char *name, const char *text, ChorusError *error) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
-           failure(error, "%s", cause->message);
-}
-
 bool folder_write_json(const char *folder, const char *name, const json_t *json,
                        ChorusError *error) {
     g_autofree char *text = json_dumps(json, JSON_INDENT(1));

@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "io/table/table.h"
+#include "io/text/text.h"
 
 /* In the campaign's folder. */
 #define PLAN_FILE "plan.json"
@@ -19,7 +20,6 @@
 #define CONSISTENCY_FILE "imrct.tsv"
 #define LOG_FILE "log.txt"
 
-bool folder_write_text(const char *folder, const char *name, const char *text, ChorusError *error);
 bool folder_write_json(const char *folder, const char *name, const json_t *json,
                        ChorusError *error);
 bool folder_write_table(const char *folder, const char *name, const Table *table,

@@ -95,6 +95,7 @@ void add_injection_findings(json_t *findings, const Job *job) {
     json_set_number(summary, "mass_ratio", quantity_value(MASS_RATIO, &job->analysis.injection));
     json_set_number(summary, "network_snr", injected_snr(job));
     json_object_set_new(findings, "summary", summary);
+    json_object_set_new(findings, "input_checksum", json_string(job->input_checksum));
 }
 
 static void add_to_summary(json_t *summary, const Outcome *outcome) {

@@ -105,7 +105,8 @@ typedef struct {
     const Table *points;
     Purpose purpose;
     GStrv names;
-    GChecksum *shared; /* of all that the rows share */
+    GChecksum *shared;     /* of all that the rows share */
+    GHashTable *unchanged; /* the input checksums that still hold */
 } Planner;
 
 /* What the files of the prior and the noise hold counts, as well as their names. */
@@ -151,6 +152,22 @@ static json_t *row_task(const Planner *planner, int row) {
                      purpose->cutoffs);
 }
 
+/* Whether the files that a finished row read now hold something else. Rows with the same checksum
+ * read the same files. Where those are gone, or no checksum was kept, the results stand. */
+static bool inputs_changed(const Planner *planner, const char *folder, const json_t *outcome) {
+    const char *recorded = text_in(outcome, "input_checksum");
+    if (!*recorded || g_hash_table_contains(planner->unchanged, recorded)) {
+        return false;
+    }
+    g_autofree char *config = g_build_filename(folder, CONFIG_FILE, NULL);
+    g_autoptr(Job) job = analysis_load(config, (Options){0}, LOAD_EVERYTHING, &(ChorusError){0});
+    if (job && strcmp(job->input_checksum, recorded) != 0) {
+        return true;
+    }
+    g_hash_table_add(planner->unchanged, g_strdup(recorded));
+    return false;
+}
+
 /* A row that has results must have been given the same analysis. It may gain or lose its
  * consistency test. */
 static bool check_row(const Planner *planner, int row, ChorusError *error) {
@@ -161,11 +178,13 @@ static bool check_row(const Planner *planner, int row, ChorusError *error) {
     }
     json_auto_t *task = row_task(planner, row);
     const json_t *done = json_object_get(outcome, "task");
-    return strcmp(text_in(task, "checksum"), text_in(done, "checksum")) == 0 ||
-           bad_input(error,
-                     "%s holds the results of other settings or another binary; choose another "
-                     "outdir, or replace them with --overwrite-outdir True",
-                     folder);
+    return (strcmp(text_in(task, "checksum"), text_in(done, "checksum")) == 0 &&
+            !inputs_changed(planner, folder, outcome)) ||
+           bad_input(
+               error,
+               "%s holds the results of other settings, other files or another binary; choose "
+               "another outdir, or replace them with --overwrite-outdir True",
+               folder);
 }
 
 static void add_row_keys(const Table *points, int row, GArray *keys) {
@@ -204,7 +223,8 @@ static bool plan_row(const Planner *planner, int row, GPtrArray *waiting, Chorus
     g_autofree char *folder = g_build_filename(planner->job->outdir, planner->names[row], NULL);
     json_auto_t *task = row_task(planner, row);
     json_auto_t *outcome = row_outcome(folder);
-    if (outcome_has_results(outcome) && json_equal(task, json_object_get(outcome, "task"))) {
+    if (outcome_has_results(outcome) && json_equal(task, json_object_get(outcome, "task")) &&
+        !inputs_changed(planner, folder, outcome)) {
         return true;
     }
     g_autofree char *settings = row_settings(planner, row, folder, error);
@@ -244,7 +264,8 @@ static bool write_plan(const Planner *planner, ChorusError *error) {
 GPtrArray *campaign_plan(const Job *job, const Table *points, Purpose purpose, ChorusError *error) {
     g_auto(GStrv) names = row_names(points, error);
     g_autoptr(GChecksum) shared = shared_checksum(job);
-    const Planner planner = {job, points, purpose, names, shared};
+    g_autoptr(GHashTable) unchanged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const Planner planner = {job, points, purpose, names, shared, unchanged};
     g_autoptr(GPtrArray) waiting = g_ptr_array_new_with_free_func(g_free);
     bool done = names;
     for (int row = 0; done && names[row]; row++) {

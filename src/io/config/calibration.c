@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "io/data/digest.h"
 #include "io/data/envelope_file.h"
 
 static const char ENVELOPES[] = "spline-calibration-envelope-dict";
@@ -91,6 +92,9 @@ bool calibration_load(Config *config, const Segment *segment, bool open_files, N
         if (!read_uncertainty(config, open_files, &network->detectors[d], error)) {
             return false;
         }
+        const Calibration *read = &network->detectors[d].calibration;
+        digest_numbers(config_content(config), read->mean, calibration_value_count(read));
+        digest_numbers(config_content(config), read->sigma, calibration_value_count(read));
     }
     return true;
 }

@@ -17,6 +17,7 @@ typedef struct {
 struct Config {
     char *source;
     GString *notes;
+    GChecksum *content;
     int count;
     Setting *settings; /* in the order of CONFIGURATION_KEYS */
 };
@@ -135,7 +136,8 @@ Config *config_read(const char *path, Options overrides, ChorusError *error) {
     }
     Config *config = g_new(Config, 1);
     *config = (Config){.source = g_strdup(path ? text_name(path) : "the settings"),
-                       .notes = g_string_new(NULL)};
+                       .notes = g_string_new(NULL),
+                       .content = g_checksum_new(G_CHECKSUM_SHA256)};
     while (CONFIGURATION_KEYS[config->count].name) {
         config->count++;
     }
@@ -161,6 +163,7 @@ void config_free(Config *config) {
     g_free(config->settings);
     g_free(config->source);
     g_string_free(config->notes, TRUE);
+    g_checksum_free(config->content);
     g_free(config);
 }
 
@@ -231,6 +234,10 @@ void config_note(Config *config, const char *format, ...) {
 
 GString *config_notes(Config *config) {
     return config->notes;
+}
+
+GChecksum *config_content(Config *config) {
+    return config->content;
 }
 
 char *config_as_text(const Config *config) {

@@ -38,5 +38,9 @@ bool config_refuse(const Config *config, const char *key, ChorusError *error, co
 void config_note(Config *config, const char *format, ...) __attribute__((format(printf, 2, 3)));
 GString *config_notes(Config *config);
 
+/* Whoever reads a file that a key names adds what it held to this digest. The files of the prior
+ * and of the injection are left out, since a result records those. */
+GChecksum *config_content(Config *config);
+
 /* Every honoured key, as a configuration. Free with g_free(). */
 char *config_as_text(const Config *config);

@@ -95,8 +95,11 @@ static bool find_noise(Config *config, const Segment *segment, const char *detec
     const Literal *file = config_entry(config, key, detector);
     if (file) {
         const Density density = strcmp(key, "asd-dict") == 0 ? AMPLITUDE_DENSITY : POWER_DENSITY;
-        return noise_file_read(file->text, detector, density, curve, error) ||
-               config_blame(config, key, error);
+        if (!noise_file_read(file->text, detector, density, curve, error)) {
+            return config_blame(config, key, error);
+        }
+        digest_noise_curve(config_content(config), curve);
+        return true;
     }
     return segment->is_simulated ? noise_curve_design(default_design(detector), curve)
                                  : estimate_noise(config, segment, detector, curve, error);

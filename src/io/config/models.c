@@ -212,8 +212,8 @@ static const char *simulation_in(const Config *config, const char *key, const ch
     return entry ? entry->text : NULL;
 }
 
-bool simulation_load(const Config *config, bool is_injected, bool open_files,
-                     ModelSettings *settings, Simulation **simulation, ChorusError *error) {
+bool simulation_load(Config *config, bool is_injected, bool open_files, ModelSettings *settings,
+                     Simulation **simulation, ChorusError *error) {
     if (!model_is_simulation(settings)) {
         return true;
     }
@@ -233,7 +233,8 @@ bool simulation_load(const Config *config, bool is_injected, bool open_files,
     if (!open_files) {
         return true;
     }
-    settings->simulation = *simulation = simulation_read(path, error);
+    g_checksum_update(config_content(config), (const guchar *)path, -1);
+    settings->simulation = *simulation = simulation_read(path, config_content(config), error);
     return *simulation || config_blame(config, key, error);
 }
 

@@ -14,8 +14,8 @@ bool injection_model_read(const Config *config, const Segment *segment, const An
 
 /* If the model is NR_hdf5, reads its file and lends it to the settings. Without `open_files` the
  * file only has to be named. The caller frees the simulation. */
-bool simulation_load(const Config *config, bool is_injected, bool open_files,
-                     ModelSettings *settings, Simulation **simulation, ChorusError *error);
+bool simulation_load(Config *config, bool is_injected, bool open_files, ModelSettings *settings,
+                     Simulation **simulation, ChorusError *error);
 
 /* Whether a workspace can be made, and for which spins. Without `open_files`, a model that has to
  * read a simulation passes. */

@@ -160,15 +160,19 @@ static bool settle_model_prior(Config *config, ChorusError *error) {
                          "expected a number, 0 or more, or inf");
 }
 
-static ModelPrior *read_fitted(const char *path, const Analysis *analysis, double power,
+static ModelPrior *read_fitted(Config *config, const Analysis *analysis, double power,
                                ChorusError *error) {
-    FitSet *fits = fit_file_read(path, error);
-    return fits ? model_prior_fitted(fits, analysis->models, analysis->model_count, power, error)
-                : NULL;
+    FitSet *fits = fit_file_read(config_text(config, "model-prior"), error);
+    if (!fits) {
+        return NULL;
+    }
+    g_autofree char *text = fit_set_to_json(fits);
+    g_checksum_update(config_content(config), (const guchar *)text, -1);
+    return model_prior_fitted(fits, analysis->models, analysis->model_count, power, error);
 }
 
-static ModelPrior *read_exact(const Config *config, const Segment *segment,
-                              const Analysis *analysis, double power, ChorusError *error) {
+static ModelPrior *read_exact(Config *config, const Segment *segment, const Analysis *analysis,
+                              double power, ChorusError *error) {
     Random random = {0};
     const Parameters draw = prior_draw(analysis->prior, &random);
     NoiseCurve noise = {0};
@@ -177,6 +181,7 @@ static ModelPrior *read_exact(const Config *config, const Segment *segment,
                          error)) {
         return NULL;
     }
+    digest_noise_curve(config_content(config), &noise);
     const ModelSettings *first = &analysis->models[0];
     MismatchSettings settings = {
         .reference = {.duration_s = first->duration_s,
@@ -210,7 +215,7 @@ bool model_prior_load(Config *config, const Segment *segment, bool open_files, A
     } else if (config_is(config, KEY, "exact")) {
         analysis->model_prior = read_exact(config, segment, analysis, power, error);
     } else {
-        analysis->model_prior = read_fitted(config_text(config, KEY), analysis, power, error);
+        analysis->model_prior = read_fitted(config, analysis, power, error);
     }
     return analysis->model_prior || config_blame(config, KEY, error);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "io/data/digest.h"
 #include "io/data/gwosc.h"
 
 static const char FETCH[] = "fetch-open-data-kwargs";
@@ -78,7 +79,7 @@ static bool read_stretch(const Config *config, Stretch *stretch, ChorusError *er
     return stretch_check(stretch, error) || error_within(error, "%.300s", files->text);
 }
 
-bool source_read(const Config *config, const char *detector, double start_time, double duration_s,
+bool source_read(Config *config, const char *detector, double start_time, double duration_s,
                  Series *series, ChorusError *error) {
     const Literal *name = config_entry(config, "channel-dict", detector);
     g_autofree char *channel = NULL;
@@ -92,11 +93,13 @@ bool source_read(const Config *config, const char *detector, double start_time, 
                        .duration_s = duration_s};
     const Resampling method =
         config_is(config, "resampling-method", "gwpy") ? RESAMPLE_AS_GWPY : RESAMPLE_AS_LAL;
-    if (read_stretch(config, &stretch, error) &&
-        series_resample(&stretch.series, config_number(config, "sampling-frequency"), method,
-                        error)) {
-        *series = stretch.series;
-        return true;
+    if (read_stretch(config, &stretch, error)) {
+        digest_numbers(config_content(config), stretch.series.samples, stretch.series.count);
+        if (series_resample(&stretch.series, config_number(config, "sampling-frequency"), method,
+                            error)) {
+            *series = stretch.series;
+            return true;
+        }
     }
     series_clear(&stretch.series);
     return error_within(error, "%s", detector);

@@ -11,5 +11,5 @@ bool source_check(const Config *config, const char *detector, ChorusError *error
 const char *source_key(const Config *config, const char *detector);
 
 /* At the analysis's sampling frequency. */
-bool source_read(const Config *config, const char *detector, double start_time, double duration_s,
+bool source_read(Config *config, const char *detector, double start_time, double duration_s,
                  Series *series, ChorusError *error);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "io/data/digest.h"
 #include "io/data/rows.h"
 
 /* At their best, detectors have powers near 1e-46 and amplitudes near 1e-23. */
@@ -127,4 +128,9 @@ bool noise_file_read(const char *path, const char *detector, Density density, No
     curve->frequency_hz = g_array_steal(frequencies, NULL);
     curve->psd = g_array_steal(values, NULL);
     return true;
+}
+
+void digest_noise_curve(GChecksum *digest, const NoiseCurve *curve) {
+    digest_numbers(digest, curve->frequency_hz, curve->count);
+    digest_numbers(digest, curve->psd, curve->count);
 }

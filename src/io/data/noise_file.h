@@ -1,6 +1,8 @@
 /* Noise curves in text files. */
 #pragma once
 
+#include <glib.h>
+
 #include "base/error.h"
 #include "detector/noise_curve.h"
 
@@ -10,3 +12,5 @@ typedef enum { POWER_DENSITY, AMPLITUDE_DENSITY } Density;
  * be NULL. A design curve's name will do for a path. Refuses the other kind of density. */
 bool noise_file_read(const char *path, const char *detector, Density density, NoiseCurve *curve,
                      ChorusError *error);
+
+void digest_noise_curve(GChecksum *digest, const NoiseCurve *curve);

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "io/data/digest.h"
 #include "io/data/hdf5_file.h"
 
 /* Of all the splines of a file together. The longest published hybrids have a few million. */
@@ -10,6 +11,7 @@ enum { MOST_KNOTS = 20000000 };
 typedef struct {
     hid_t file;
     long knots_left;
+    GChecksum *content;
 } Reader;
 
 static bool has(hid_t place, const char *name) {
@@ -49,6 +51,8 @@ static bool fill_spline(Reader *reader, hid_t times, hid_t values, Spline *splin
             return bad_input(error, "its times do not increase at entry %d", i);
         }
     }
+    digest_numbers(reader->content, spline->knots, count);
+    digest_numbers(reader->content, spline->values, count);
     /* The knots were chosen for a spline of degree `deg`, but LAL's cubic is what defines NR_hdf5.
      */
     spline_fit(spline, SPLINE_NATURAL);
@@ -161,25 +165,42 @@ static bool read_dynamics(Reader *reader, Simulation *simulation, ChorusError *e
            read_history(reader, "spin2", dynamics->spin_2, error);
 }
 
-static bool read_file(hid_t file, Simulation *simulation, ChorusError *error) {
+static void digest_attributes(GChecksum *content, const Simulation *simulation) {
+    const OrbitState *state = &simulation->initial;
+    const Vector3 vectors[] = {
+        state->normal,
+        state->separation,
+        state->spin_1,
+        state->spin_2,
+        {simulation->mass_ratio, simulation->lowest_frequency, simulation->format}};
+    for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++) {
+        digest_numbers(content, (const double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3);
+    }
+}
+
+static bool read_file(hid_t file, GChecksum *content, Simulation *simulation, ChorusError *error) {
     const double format = hdf5_number(file, "Format");
     if (!isnan(format) && format != 1 && format != 2 && format != 3) {
         return bad_input(error, "its Format is %g, and only 1, 2 and 3 are known", format);
     }
     simulation->format = isnan(format) ? 0 : (int)format;
     simulation->lowest_frequency = hdf5_number(file, "f_lower_at_1MSUN");
-    Reader reader = {file, MOST_KNOTS};
-    return read_modes(&reader, simulation, error) &&
-           read_mass_ratio(file, &simulation->mass_ratio, error) &&
-           read_initial_state(file, &simulation->initial, error) &&
-           read_dynamics(&reader, simulation, error) && simulation_complete(simulation, error);
+    Reader reader = {file, MOST_KNOTS, content};
+    if (!read_modes(&reader, simulation, error) ||
+        !read_mass_ratio(file, &simulation->mass_ratio, error) ||
+        !read_initial_state(file, &simulation->initial, error) ||
+        !read_dynamics(&reader, simulation, error)) {
+        return false;
+    }
+    digest_attributes(content, simulation);
+    return simulation_complete(simulation, error);
 }
 
-Simulation *simulation_read(const char *path, ChorusError *error) {
+Simulation *simulation_read(const char *path, GChecksum *content, ChorusError *error) {
     const hid_t file = hdf5_open(path, error);
     Simulation *simulation = g_new0(Simulation, 1);
     simulation->name = g_path_get_basename(path);
-    if (file < 0 || !read_file(file, simulation, error)) {
+    if (file < 0 || !read_file(file, content, simulation, error)) {
         error_within(error, "%s", path);
         g_clear_pointer(&simulation, simulation_free);
     }

@@ -237,19 +237,7 @@ Job *analysis_load(const char *path, Options overrides, LoadParts parts, ChorusE
         return NULL;
     }
     job->settings = config_as_text(job->config);
+    job->input_checksum = g_strdup(g_checksum_get_string(config_content(job->config)));
     job->notes = config_notes(job->config);
     return g_steal_pointer(&job);
-}
-
-void job_free(Job *job) {
-    if (job) {
-        network_clear(&job->analysis.network);
-        prior_free(job->analysis.prior);
-        model_prior_free(job->analysis.model_prior);
-        simulation_free(job->simulation);
-        simulation_free(job->injected_simulation);
-        config_free(job->config);
-        g_free(job->settings);
-        g_free(job);
-    }
 }

@@ -9,8 +9,6 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "io/run/run_result.h"
-
 /* The file is a Header, and then for each entry a Record and its bytes. */
 static const char TITLE[24] = "chorus checkpoint 1\n";
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/store.h"
-#include "io/run/analysis_load.h"
+#include "io/run/job.h"
 
 typedef struct {
     uint64_t sampling, generation; /* zero where there is none */

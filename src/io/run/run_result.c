@@ -1,92 +1,15 @@
 #include "io/run/run_result.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
 #include <lal/LALSimulationVCSInfo.h>
 #include <lal/LALVCSInfo.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "analysis/summary.h"
 #include "io/prior/json.h"
-#include "io/prior/reader.h"
 #include "io/run/calibration_result.h"
 #include "io/run/checkpoint.h"
 #include "io/run/posterior_table.h"
-
-static char *result_label(const Job *job, Weighting weighting, int model) {
-    if (weighting == CHOSEN_PRIOR || job->analysis.model_count == 1) {
-        return g_strdup(job->label);
-    }
-    return g_strconcat(job->label, "_",
-                       weighting == SINGLE_MODEL ? job->analysis.models[model].name
-                                                 : weighting_name(weighting),
-                       NULL);
-}
-
-char *run_result_path(const Job *job, Weighting weighting, int model) {
-    g_autofree char *label = result_label(job, weighting, model);
-    g_autofree char *name = g_strconcat(label, "_result.", job->result_format, NULL);
-    return g_build_filename(job->outdir, name, NULL);
-}
-
-char *run_analysis_checksum(const Job *job) {
-    g_autoptr(GRegex) incidental = g_regex_new(
-        "^(outdir|overwrite-outdir|result-format|sampling-seed|threads|request-cpus) =.*\n",
-        G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autofree char *essential = g_regex_replace(incidental, job->settings, -1, 0, "", 0, NULL);
-    /* The settings give only the name of a prior file. */
-    g_autofree char *prior = prior_as_text(job->analysis.prior);
-    g_autofree char *text = g_strconcat(essential, prior, NULL);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-}
-
-static bool may_write(const Job *job, Weighting weighting, int model, ChorusError *error) {
-    g_autofree char *path = run_result_path(job, weighting, model);
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        return bad_input(error, "%s is a folder, so the result cannot be written", path);
-    }
-    g_autofree char *name = g_path_get_basename(path);
-    if (strlen(name) + strlen(".XXXXXX") > NAME_MAX) {
-        return bad_input(error, "label: too long for the name of a file");
-    }
-    if (job->overwrite_outdir || !g_file_test(path, G_FILE_TEST_EXISTS)) {
-        return true;
-    }
-    g_auto(Result) old = {0};
-    g_autofree char *checksum = run_analysis_checksum(job);
-    const double noise = noise_log_likelihood(&job->analysis.network);
-    if (result_read(path, &old, error) &&
-        g_strcmp0(json_string_value(json_at(old.fields, "meta_data/chorus/analysis_checksum")),
-                  checksum) == 0 &&
-        fabs(result_number(&old, "log_noise_evidence") - noise) <= 1e-6 * fabs(noise)) {
-        return true;
-    }
-    return bad_input(error,
-                     "%s holds the result of a different analysis; choose another label or "
-                     "outdir, or replace it with --overwrite-outdir True",
-                     path);
-}
-
-bool run_prepare_outdir(const Job *job, ChorusError *error) {
-    g_autofree char *probe = g_build_filename(job->outdir, ".chorus-XXXXXX", NULL);
-    const int descriptor = g_mkdir_with_parents(job->outdir, 0777) == 0 ? g_mkstemp(probe) : -1;
-    if (descriptor < 0) {
-        return bad_input(error, "outdir: cannot write in %s: %s", job->outdir, g_strerror(errno));
-    }
-    close(descriptor);
-    g_unlink(probe);
-    bool done = may_write(job, CHOSEN_PRIOR, 0, error);
-    if (job->analysis.model_count > 1) {
-        done = done && may_write(job, EVIDENCE_WEIGHTED, 0, error) &&
-               may_write(job, EQUALLY_WEIGHTED, 0, error);
-        for (int model = 0; done && model < job->analysis.model_count; model++) {
-            done = may_write(job, SINGLE_MODEL, model, error);
-        }
-    }
-    return done;
-}
 
 static void add_model_arguments(json_t *arguments, const ModelSettings *model) {
     for (int i = 0; i < model->argument_count; i++) {
@@ -173,11 +96,12 @@ static json_t *model_fields(const Analysis *analysis, const Outcome *outcome,
 static json_t *own_fields(const Job *job, const Outcome *outcome, const Posterior *posterior) {
     g_autofree char *checksum = run_analysis_checksum(job);
     json_t *fields = json_pack(
-        "{sb so ss so so ss sI s{ss ss ss}}", "converged", posterior->converged, "doubt",
+        "{sb so ss so so ss ss sI s{ss ss ss}}", "converged", posterior->converged, "doubt",
         json_text(posterior->doubt), "weighting", weighting_name(posterior->weighting), "models",
         model_fields(&job->analysis, outcome, posterior), "settings", json_text(job->settings),
-        "analysis_checksum", checksum, "seed", (json_int_t)job->analysis.seed, "versions", "chorus",
-        CHORUS_VERSION, "lal", lalVCSInfo.version, "lalsimulation", lalSimulationVCSInfo.version);
+        "analysis_checksum", checksum, "input_checksum", job->input_checksum, "seed",
+        (json_int_t)job->analysis.seed, "versions", "chorus", CHORUS_VERSION, "lal",
+        lalVCSInfo.version, "lalsimulation", lalSimulationVCSInfo.version);
     json_set_number(fields, "effective_samples", posterior->effective_samples);
     json_set_number(fields, "share_outside_fits", posterior->share_outside_fits);
     json_set_number(fields, "cpu_seconds", outcome->cpu_seconds);
@@ -199,7 +123,7 @@ static json_t *injection_fields(const Analysis *analysis) {
 
 static json_t *result_fields(const Job *job, const Outcome *outcome, const Posterior *posterior) {
     const Analysis *analysis = &job->analysis;
-    g_autofree char *label = result_label(job, posterior->weighting, posterior->model);
+    g_autofree char *label = run_result_label(job, posterior->weighting, posterior->model);
     g_autofree char *outdir = g_canonicalize_filename(job->outdir, NULL);
     json_int_t waveforms = 0;
     for (int i = 0; i < analysis->model_count; i++) {

@@ -4,17 +4,7 @@
 #include "analysis/run.h"
 #include "io/result/result.h"
 #include "io/run/analysis_load.h"
-
-/* Where the posterior under this weighting goes. `model` is for SINGLE_MODEL. Free with g_free().
- */
-char *run_result_path(const Job *job, Weighting weighting, int model);
-
-/* Of the settings that decide what the samples are drawn from, and how many. Free with g_free(). */
-char *run_analysis_checksum(const Job *job);
-
-/* Before sampling: creates the outdir, and refuses one that cannot be written or that holds another
- * analysis's results under this label. */
-bool run_prepare_outdir(const Job *job, ChorusError *error);
+#include "io/run/outdir.h"
 
 /* Writes a file for each posterior, the answer last. */
 bool run_write_results(const Job *job, const Outcome *outcome, ChorusError *error);

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "analysis/summary.h"
+#include "io/run/outdir.h"
 #include "io/run/posterior_table.h"
-#include "io/run/run_result.h"
 
 static const char *const SHOWN[] = {
     "chirp_mass",    "total_mass",

@@ -1,6 +1,6 @@
 /* A DAG, whose FINAL node runs however the others end. We put no path in HTCondor's files. */
-#include "io/campaign/files.h"
 #include "io/scheduler/resources.h"
+#include "io/text/text.h"
 
 /* Otherwise DAGMan gives up, unseen, on a mere warning: that the folder is under /tmp, say. */
 static const char MANAGER_CONFIG[] = "DAGMAN_USE_STRICT = 0\n";

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "io/campaign/files.h"
 #include "io/scheduler/resources.h"
+#include "io/text/text.h"
 
 struct Submission {
     Scheduler scheduler;

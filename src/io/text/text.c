@@ -90,6 +90,13 @@ char *text_read(const char *path, int limit_mib, ChorusError *error) {
     return NULL;
 }
 
+bool folder_write_text(const char *folder, const char *name, const char *text, ChorusError *error) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(GError) cause = NULL;
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
+           failure(error, "%s", cause->message);
+}
+
 char *text_next_line(char **cursor) {
     return *cursor && **cursor ? strsep(cursor, "\n") : NULL;
 }

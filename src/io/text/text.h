@@ -21,6 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextFile, text_close)
 /* The line has no ending, and lasts until the next call. It is NULL after the last. */
 bool text_read_line(TextFile *file, char **line, ChorusError *error);
 
+/* The file appears whole or not at all. */
+bool folder_write_text(const char *folder, const char *name, const char *text, ChorusError *error);
+
 /* How a message names the file. */
 const char *text_name(const char *path);
 
