@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/vector.h"
+#include "binary/masses.h"
 
 /* In units of the total mass: no ringdown is this fast, or lasts this long. */
 static const double HIGHEST_FREQUENCY = 0.4;
@@ -43,17 +44,22 @@ static double total_mass_s(const Binary *binary) {
     return (binary->mass_1_msun + binary->mass_2_msun) * LAL_MTSUN_SI;
 }
 
-double chirp_time_s(const Binary *binary, double frequency_hz) {
-    const double q = binary->mass_2_msun / binary->mass_1_msun;
-    const double eta = q / ((1 + q) * (1 + q));
-    const double mass_s = total_mass_s(binary);
-    return 5 * mass_s / (256 * eta) * pow(M_PI * mass_s * frequency_hz, -8.0 / 3);
+static double chirp_mass_s(const Binary *binary) {
+    return total_mass_s(binary) *
+           pow(symmetric_from_ratio(binary->mass_2_msun / binary->mass_1_msun), 0.6);
+}
+
+double band_duration_s(const Binary *binary, double start_frequency_hz) {
+    /* High spins lengthen the signal, and a time-domain model needs room for its taper. */
+    return fmax(4,
+                exp2(ceil(log2(1.5 * chirp_time_s(chirp_mass_s(binary), start_frequency_hz) + 1))));
 }
 
 /* The step resolves the beat between the modes that pass a frequency first and last. The first has
  * m = 5, and high spins stretch its lead. */
 static int step_in_bins(const SparseBand *band, const Binary *binary, int bin) {
-    const double lead_s = 1.3 * chirp_time_s(binary, 2.0 / 5 * bin / band->duration_s);
+    const double lead_s =
+        1.3 * chirp_time_s(chirp_mass_s(binary), 2.0 / 5 * bin / band->duration_s);
     const double span_s = lead_s + RINGDOWN_TIME * total_mass_s(binary) + band->longest_delay_s;
     return (int)fmax(1, fmin(band->duration_s / span_s, WIDEST_STEP * bin));
 }

@@ -26,8 +26,8 @@ bool band_init(SparseBand *band, const NoiseCurve *noise, double minimum_frequen
                double maximum_frequency_hz, double duration_s);
 void band_clear(SparseBand *band);
 
-/* The leading-order time until the merger, from a frequency of the (2,2) mode. */
-double chirp_time_s(const Binary *binary, double frequency_hz);
+/* The shortest power of two, from 4 s, that holds the signal from that frequency. */
+double band_duration_s(const Binary *binary, double start_frequency_hz);
 
 /* Chooses the frequencies for a binary. */
 void band_place(SparseBand *band, const Binary *binary);

@@ -1,5 +1,6 @@
 #include "accuracy/fit.h"
 
+#include <gsl/gsl_poly.h>
 #include <math.h>
 #include <stddef.h>
 
@@ -20,14 +21,6 @@ static double pade_ratio(const double *coefficients, int order, double eta, doub
     return numerator / denominator;
 }
 
-static double polynomial(const double *coefficients, int order, double x) {
-    double sum = 0;
-    for (int k = order; k >= 0; k--) {
-        sum = sum * x + coefficients[k];
-    }
-    return sum;
-}
-
 double fit_log10_mismatch(const Fit *fit, const FitPoint *point) {
     const bool pade = fit->form == FIT_PADE;
     const double *value = point->value;
@@ -42,7 +35,7 @@ double fit_log10_mismatch(const Fit *fit, const FitPoint *point) {
         for (int j = fit->orders[1]; j >= 0; j--) {
             c -= stride;
             row = row * y + (pade ? pade_ratio(c, fit->orders[2], eta, value[FIT_TOTAL_MASS])
-                                  : polynomial(c, fit->orders[2], value[FIT_CHI_2]));
+                                  : gsl_poly_eval(c, fit->orders[2] + 1, value[FIT_CHI_2]));
         }
         sum = sum * x + row;
     }

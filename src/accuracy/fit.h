@@ -2,6 +2,7 @@
 #pragma once
 
 #include "accuracy/domain.h"
+#include "binary/masses.h"
 
 enum { MAX_FIT_ORDER = 12, PADE_TERMS = 4 };
 
@@ -26,6 +27,5 @@ int fit_coefficient_count(const Fit *fit);
 double fit_log10_mismatch(const Fit *fit, const FitPoint *point);
 
 static inline double fit_point_eta(const FitPoint *point) {
-    const double q = point->value[FIT_MASS_RATIO];
-    return q / ((1 + q) * (1 + q));
+    return symmetric_from_ratio(point->value[FIT_MASS_RATIO]);
 }

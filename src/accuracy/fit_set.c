@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "accuracy/published_fits.h"
+#include "base/names.h"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -200,7 +201,7 @@ const Fit *fit_set_find(const FitSet *set, const char *model, ChorusError *error
         if (g_ascii_strcasecmp(set->fits[i].model, model) == 0) {
             return &set->fits[i];
         }
-        g_string_append_printf(fitted, "%s%s", i ? ", " : "", set->fits[i].model);
+        list_name(fitted, set->fits[i].model);
     }
     bad_input(
         error,

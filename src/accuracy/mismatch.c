@@ -44,11 +44,6 @@ void mismatcher_free(Mismatcher *mismatcher) {
     }
 }
 
-double mismatch_duration_s(const Binary *binary, double start_frequency_hz) {
-    /* High spins lengthen the signal, and a time-domain model needs room for its taper. */
-    return fmax(4, exp2(ceil(log2(1.5 * chirp_time_s(binary, start_frequency_hz) + 1))));
-}
-
 static bool no_waveform(const Model *model, ChorusError *error) {
     return failure(error, "%s gives no waveform for this binary", model->settings.name);
 }

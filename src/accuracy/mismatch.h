@@ -23,9 +23,6 @@ typedef struct Mismatcher Mismatcher;
 Mismatcher *mismatcher_create(const MismatchSettings *settings, ChorusError *error);
 void mismatcher_free(Mismatcher *mismatcher);
 
-/* The shortest power of two, from 4 s, that holds the signal from that frequency. */
-double mismatch_duration_s(const Binary *binary, double start_frequency_hz);
-
 /* Equation 3, over 7 polarisabilities, 6 phases and 7 inclinations of the signal. */
 bool mismatch_averaged(Mismatcher *mismatcher, const Binary *binary, Mismatch *mismatch,
                        ChorusError *error);

@@ -46,12 +46,6 @@ ModelPrior *model_prior_fitted(FitSet *fits, const ModelSettings *models, int mo
     return prior;
 }
 
-ModelPrior *model_prior_published(const ModelSettings *models, int model_count, double power,
-                                  ChorusError *error) {
-    FitSet *fits = fit_set_published(error);
-    return fits ? model_prior_fitted(fits, models, model_count, power, error) : NULL;
-}
-
 ModelPrior *model_prior_exact(MismatchSettings settings, const ModelSettings *models,
                               int model_count, double power, int threads, ChorusError *error) {
     ModelPrior *prior = model_prior_uniform(model_count);
@@ -111,12 +105,7 @@ bool model_prior_log10_mismatches(const ModelPrior *prior, const Binary *binary,
     return prior->set && domain_holds(&prior->set->domain, binary);
 }
 
-bool model_prior_weights(const ModelPrior *prior, const Binary *binary, double iota,
-                         double *weights) {
-    double log10_mismatch[MAX_MODELS] = {0};
-    const bool has_choice = prior->model_count > 1 && prior->power > 0;
-    const bool trusted =
-        !has_choice || model_prior_log10_mismatches(prior, binary, iota, log10_mismatch);
+void model_prior_weigh(const ModelPrior *prior, const double *log10_mismatch, double *weights) {
     double best = INFINITY;
     for (int m = 0; m < prior->model_count; m++) {
         best = fmin(best, log10_mismatch[m]);
@@ -130,5 +119,14 @@ bool model_prior_weights(const ModelPrior *prior, const Binary *binary, double i
     for (int m = 0; m < prior->model_count; m++) {
         weights[m] /= sum;
     }
+}
+
+bool model_prior_weights(const ModelPrior *prior, const Binary *binary, double iota,
+                         double *weights) {
+    double log10_mismatch[MAX_MODELS] = {0};
+    const bool has_choice = prior->model_count > 1 && prior->power > 0;
+    const bool trusted =
+        !has_choice || model_prior_log10_mismatches(prior, binary, iota, log10_mismatch);
+    model_prior_weigh(prior, log10_mismatch, weights);
     return trusted;
 }

@@ -16,11 +16,8 @@ typedef struct ModelPrior ModelPrior;
 /* A model's probability is in proportion to its mismatch to the power of minus `power`
  * (`model-prior-power`), which is not negative. INFINITY always takes the most accurate model. */
 
-/* `model-prior = published`. Refuses a model that has no fit, unless it is the only one. */
-ModelPrior *model_prior_published(const ModelSettings *models, int model_count, double power,
-                                  ChorusError *error);
-
-/* `model-prior = FILE`, likewise. It takes the fits over, even when it fails. */
+/* `model-prior = published` or `FILE`. Refuses a model that has no fit, unless it is the only one.
+ * It takes the fits over, even when it fails. */
 ModelPrior *model_prior_fitted(FitSet *fits, const ModelSettings *models, int model_count,
                                double power, ChorusError *error);
 
@@ -45,3 +42,6 @@ bool model_prior_weights(const ModelPrior *prior, const Binary *binary, double i
 /* The mismatches that those follow from, likewise. NaN where the prior has none. */
 bool model_prior_log10_mismatches(const ModelPrior *prior, const Binary *binary, double iota,
                                   double *values);
+
+/* The probabilities that follow from those mismatches. */
+void model_prior_weigh(const ModelPrior *prior, const double *log10_mismatch, double *weights);

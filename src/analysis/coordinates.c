@@ -5,16 +5,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/angle.h"
+
 /* Detectors see the precession best at about this frequency, or this speed for heavy binaries. */
 static const double SWEET_SPOT_HZ = 60;
 static const double SWEET_SPOT_SPEED = 0.4;
 
 static bool is_polar_angle(Quantity quantity) {
     return quantity == TILT_1 || quantity == TILT_2 || quantity == THETA_JN;
-}
-
-static double wrapped(double angle, double lowest, double period) {
-    return angle - period * floor((angle - lowest) / period);
 }
 
 /* A binary's masses and spins, as the better coordinates need them. */
@@ -69,7 +67,8 @@ static void pack(const Coordinates *coordinates, const Point *point, Position *p
         at[coordinates->slot[PHI_JL]] += precession_ahead(coordinates, &orbit);
     }
     for (int i = 0; i < coordinates->dimension; i++) {
-        at[i] = coordinates->period[i] > 0 ? wrapped(at[i], 0, coordinates->period[i]) : at[i];
+        at[i] =
+            coordinates->period[i] > 0 ? angle_wrapped(at[i], 0, coordinates->period[i]) : at[i];
     }
 }
 
@@ -161,7 +160,7 @@ static double unpack(const Coordinates *coordinates, const Position *position, P
             double *angle = &point->value[coordinates->free[i]];
             const Distribution *prior =
                 prior_distribution(coordinates->prior, coordinates->free[i]);
-            *angle = wrapped(*angle, distribution_minimum(prior), coordinates->period[i]);
+            *angle = angle_wrapped(*angle, distribution_minimum(prior), coordinates->period[i]);
         }
     }
     return jacobian;

@@ -3,9 +3,8 @@
 #include "io/accuracy/weigher.h"
 
 ChorusWeigher *chorus_weigher_create(ChorusOptions options, ChorusError *error) {
-    static const char *const KNOWN[] = {"waveform-approximant", "model-prior", "model-prior-power",
-                                        NULL};
-    return check_option_names(options, KNOWN, error) ? weigher_create(options, error) : NULL;
+    return check_option_names(options, WEIGHER_OPTIONS, error) ? weigher_create(options, error)
+                                                               : NULL;
 }
 
 void chorus_weigher_free(ChorusWeigher *weigher) {
@@ -24,19 +23,7 @@ bool chorus_weights(const ChorusWeigher *weigher, const ChorusPoints *points, do
 
 bool chorus_mismatches(const ChorusPoints *points, ChorusOptions options, ChorusProgress progress,
                        double *means, double *deviations, ChorusError *error) {
-    static const char *const KNOWN[] = {"model",
-                                        "reference",
-                                        "psd",
-                                        "asd",
-                                        "detector",
-                                        "aligned",
-                                        "minimum-frequency",
-                                        "maximum-frequency",
-                                        "reference-frequency",
-                                        "start-frequency",
-                                        "resume",
-                                        "threads",
-                                        NULL};
+    static const OptionHelp KNOWN[] = {MISMATCH_OPTIONS, {0}};
     g_autoptr(Table) table = table_from_points(points, "the points", error);
     if (!table || !check_option_names(options, KNOWN, error)) {
         return false;

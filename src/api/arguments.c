@@ -1,8 +1,5 @@
 #include "api/arguments.h"
 
-#include "base/suggest.h"
-#include "io/text/literal.h"
-
 Table *table_from_points(const ChorusPoints *points, const char *source, ChorusError *error) {
     if (points->row_count < 0) {
         bad_input(error, "%s: there cannot be %d rows", source, points->row_count);
@@ -18,19 +15,4 @@ Table *table_from_points(const ChorusPoints *points, const char *source, ChorusE
         }
     }
     return g_steal_pointer(&table);
-}
-
-bool check_option_names(ChorusOptions options, const char *const *known, ChorusError *error) {
-    for (int i = 0; i < options.count; i++) {
-        Suggestion suggestion = {.typed = options.items[i].name};
-        const char *const *name = known;
-        for (; *name && !same_name(*name, suggestion.typed); name++) {
-            suggestion_offer(&suggestion, *name);
-        }
-        if (!*name) {
-            return bad_input(error, "unknown option %s; the nearest is %s", suggestion.typed,
-                             suggestion.nearest);
-        }
-    }
-    return true;
 }

@@ -5,6 +5,3 @@
 
 /* `source` names it in messages. */
 Table *table_from_points(const ChorusPoints *points, const char *source, ChorusError *error);
-
-/* Refuses an option that is not in `known`, a list that ends with NULL. */
-bool check_option_names(ChorusOptions options, const char *const *known, ChorusError *error);

@@ -6,7 +6,7 @@
 
 #include "base/vector3.h"
 
-static bool is_aligned(double magnitude, double tilt) {
+bool spin_lies_along_orbit(double magnitude, double tilt) {
     return magnitude == 0 || tilt == 0 || tilt == M_PI;
 }
 
@@ -15,7 +15,7 @@ void binary_from_parameters(const Parameters *parameters, double reference_frequ
     const Parameters *p = parameters;
     *binary = (Binary){.mass_1_msun = p->mass_1, .mass_2_msun = p->mass_2};
     *view = (View){.iota = p->theta_jn, .phi_ref = p->phase};
-    if (is_aligned(p->a_1, p->tilt_1) && is_aligned(p->a_2, p->tilt_2)) {
+    if (spin_lies_along_orbit(p->a_1, p->tilt_1) && spin_lies_along_orbit(p->a_2, p->tilt_2)) {
         binary->spin_1[2] = p->a_1 * cos(p->tilt_1);
         binary->spin_2[2] = p->a_2 * cos(p->tilt_2);
         return;

@@ -22,6 +22,9 @@ typedef struct {
     double iota, phi_ref;
 } View;
 
+/* Exactly, as bilby tests it. */
+bool spin_lies_along_orbit(double magnitude, double tilt);
+
 /* What bilby hands to LAL for these parameters. */
 void binary_from_parameters(const Parameters *parameters, double reference_frequency_hz,
                             Binary *binary, View *view);

@@ -1,4 +1,6 @@
 /* Between Parameters and the other sets of quantities that describe the same binary. */
+#include "base/angle.h"
+#include "binary/masses.h"
 #include "binary/quantity.h"
 
 #include <glib.h>
@@ -35,13 +37,6 @@ static double companion_mass(double mass, double chirp_mass) {
     double roots[3] = {NAN, NAN, NAN};
     const int count = gsl_poly_solve_cubic(0, -k, -k, &roots[0], &roots[1], &roots[2]);
     return mass * roots[count - 1];
-}
-
-static double ratio_from_symmetric(double eta) {
-    const double discriminant = 1 - 4 * eta;
-    /* Equal masses, written with a few digits, can land just beyond 1/4. */
-    const double delta = discriminant < 0 && discriminant > -1e-4 ? 0 : sqrt(discriminant);
-    return (1 - delta) / (1 + delta);
 }
 
 static void fill_masses(double *v) {
@@ -100,19 +95,11 @@ static void fill_spin(double *v, const SpinQuantities *spin) {
     fill(&v[spin->tilt], acos(v[spin->aligned] / v[spin->magnitude]));
 }
 
-static bool lies_along_orbit(const double *v, const SpinQuantities *spin) {
-    return v[spin->magnitude] == 0 || v[spin->tilt] == 0 || v[spin->tilt] == M_PI;
-}
-
-static double within_turn(double angle) {
-    return angle - 2 * M_PI * floor(angle / (2 * M_PI));
-}
-
 static void fill_angles(double *v, double reference_frequency_hz) {
     if (!isnan(v[COS_THETA_JN])) {
         fill(&v[THETA_JN], acos(v[COS_THETA_JN]));
     }
-    if (lies_along_orbit(v, &SPINS[0]) && lies_along_orbit(v, &SPINS[1])) {
+    if (spin_lies_along_orbit(v[A_1], v[TILT_1]) && spin_lies_along_orbit(v[A_2], v[TILT_2])) {
         fill(&v[PHI_12], 0);
         fill(&v[PHI_JL], 0);
         fill(&v[THETA_JN], v[IOTA]);
@@ -120,7 +107,8 @@ static void fill_angles(double *v, double reference_frequency_hz) {
     if (isnan(v[SPIN_1X] + v[SPIN_1Y] + v[SPIN_2X] + v[SPIN_2Y])) {
         return;
     }
-    fill(&v[PHI_12], within_turn(atan2(v[SPIN_2Y], v[SPIN_2X]) - atan2(v[SPIN_1Y], v[SPIN_1X])));
+    fill(&v[PHI_12],
+         angle_wrapped(atan2(v[SPIN_2Y], v[SPIN_2X]) - atan2(v[SPIN_1Y], v[SPIN_1X]), 0, 2 * M_PI));
     if (isnan(v[THETA_JN] + v[PHI_JL]) && reference_frequency_hz > 0 &&
         !isnan(v[IOTA] + v[PHASE] + v[MASS_1] + v[MASS_2] + v[CHI_1] + v[CHI_2])) {
         double unused[5];

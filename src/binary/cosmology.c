@@ -6,6 +6,8 @@
 #include <gsl/gsl_math.h>
 #include <lal/LALConstants.h>
 
+#include "base/names.h"
+
 /* The nodes are even in ln(1 + z). What is interpolated between them is a slowly varying ratio, so
  * distances and redshifts are good to 1e-6, relative, down to zero. */
 enum { NODES = 4096 };
@@ -41,7 +43,7 @@ bool universe_named(const char *name, Universe *universe, ChorusError *error) {
             *universe = NAMED[i];
             return true;
         }
-        g_string_append_printf(known, "%s%s", i ? ", " : "", NAMED[i].name);
+        list_name(known, NAMED[i].name);
     }
     return bad_input(error, "unknown cosmology '%s'; those known are %s", name, known->str);
 }

@@ -3,7 +3,9 @@ sources += files(
   'conversion.c',
   'cosmology.c',
   'distribution.c',
+  'freedoms.c',
   'prior.c',
+  'prior_difference.c',
   'quantity.c',
   'remnant.c',
 )

@@ -7,6 +7,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/names.h"
+#include "binary/freedoms.h"
+
 /* The allowed share is counted on Halton points. Where few pass, more are tried. */
 enum { USUAL_POINTS = 1 << 16, MOST_POINTS = 1 << 20, WANTED_PASSES = 2000, FEWEST_PASSES = 100 };
 
@@ -97,62 +100,6 @@ bool prior_constrain(Prior *prior, Constraint constraint, ChorusError *error) {
     return true;
 }
 
-/* Quantities that describe the same freedom, and the sets of them that fix it exactly once. */
-typedef struct {
-    uint64_t choices[10];
-    const char *advice;
-} Freedom;
-
-#define ONE(a) (UINT64_C(1) << (a))
-#define TWO(a, b) (ONE(a) | ONE(b))
-#define WITH_A_RATIO(a) TWO(a, MASS_RATIO), TWO(a, SYMMETRIC_MASS_RATIO)
-
-static const Freedom FREEDOMS[] = {
-    {{TWO(MASS_1, MASS_2), WITH_A_RATIO(CHIRP_MASS), WITH_A_RATIO(TOTAL_MASS), WITH_A_RATIO(MASS_1),
-      WITH_A_RATIO(MASS_2)},
-     "mass_1 and mass_2, or one mass and one mass ratio; the others may be a Constraint"},
-    {{TWO(A_1, TILT_1), TWO(A_1, COS_TILT_1), ONE(CHI_1)},
-     "a_1 with tilt_1 or cos_tilt_1, or chi_1 alone"},
-    {{TWO(A_2, TILT_2), TWO(A_2, COS_TILT_2), ONE(CHI_2)},
-     "a_2 with tilt_2 or cos_tilt_2, or chi_2 alone"},
-    {{ONE(THETA_JN), ONE(COS_THETA_JN)}, "either theta_jn or cos_theta_jn"},
-    {{ONE(PHI_12)}, "phi_12"},
-    {{ONE(PHI_JL)}, "phi_jl"},
-    {{ONE(PHASE)}, "phase"},
-    {{ONE(PSI)}, "psi"},
-    {{ONE(RA)}, "ra"},
-    {{ONE(DEC)}, "dec"},
-    {{ONE(LUMINOSITY_DISTANCE)}, "luminosity_distance"},
-    {{ONE(GEOCENT_TIME)}, "geocent_time, or trigger-time and deltaT"},
-};
-
-static bool check_freedom(const Prior *prior, const Freedom *freedom, ChorusError *error) {
-    uint64_t members = 0;
-    for (const uint64_t *choice = freedom->choices; *choice; choice++) {
-        members |= *choice;
-    }
-    uint64_t given = 0;
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-        if (members & ONE(quantity) && prior->distributions[quantity]) {
-            g_string_append_printf(names, "%s%s", given ? ", " : "", quantity_name(quantity));
-            given |= ONE(quantity);
-        }
-    }
-    bool too_few = false;
-    for (const uint64_t *choice = freedom->choices; *choice; choice++) {
-        if (*choice == given) {
-            return true;
-        }
-        too_few |= (given & ~*choice) == 0;
-    }
-    if (!given) {
-        return bad_input(error, "the prior under-determines the binary: give %s", freedom->advice);
-    }
-    return bad_input(error, "the prior %s-determines the binary with %s: give %s",
-                     too_few ? "under" : "over", names->str, freedom->advice);
-}
-
 /* The binary at these cumulative probabilities, one for each distribution up to `last_part`. */
 static Parameters parameters_at(const Prior *prior, Part last_part, const double *probabilities) {
     Point point = point_unknown();
@@ -186,8 +133,7 @@ static bool measure_allowed_share(Prior *prior, ChorusError *error) {
     if (passed < FEWEST_PASSES) {
         g_autoptr(GString) names = g_string_new(NULL);
         for (int i = 0; i < prior->constraint_count; i++) {
-            g_string_append_printf(names, "%s%s", i ? ", " : "",
-                                   quantity_name(prior->constraints[i].quantity));
+            list_name(names, quantity_name(prior->constraints[i].quantity));
         }
         return bad_input(error, "the constraints on %s leave %s of the prior", names->str,
                          passed ? "under 0.01%" : "nothing");
@@ -197,12 +143,8 @@ static bool measure_allowed_share(Prior *prior, ChorusError *error) {
 }
 
 bool prior_finish(Prior *prior, ChorusError *error) {
-    for (size_t i = 0; i < G_N_ELEMENTS(FREEDOMS); i++) {
-        if (!check_freedom(prior, &FREEDOMS[i], error)) {
-            return false;
-        }
-    }
-    return prior->constraint_count == 0 || measure_allowed_share(prior, error);
+    return check_freedoms(prior, error) &&
+           (prior->constraint_count == 0 || measure_allowed_share(prior, error));
 }
 
 const Distribution *prior_distribution(const Prior *prior, Quantity quantity) {
@@ -285,45 +227,4 @@ Parameters prior_draw(const Prior *prior, Random *random) {
         parameters = prior_quantile(prior, probabilities);
     } while (!prior_allows(prior, &parameters));
     return parameters;
-}
-
-/* A distribution of an angle's cosine counts as one of the angle. Infinite where there is none. */
-static double quantile_of(const Prior *prior, Quantity quantity, double probability) {
-    static const Quantity ANGLES[][2] = {
-        {TILT_1, COS_TILT_1}, {TILT_2, COS_TILT_2}, {THETA_JN, COS_THETA_JN}};
-    for (size_t i = 0; i < G_N_ELEMENTS(ANGLES); i++) {
-        const Distribution *cosine = prior->distributions[ANGLES[i][1]];
-        if (cosine && quantity == ANGLES[i][0]) {
-            return acos(distribution_quantile(cosine, 1 - probability));
-        }
-        if (quantity == ANGLES[i][1]) {
-            return INFINITY;
-        }
-    }
-    const Distribution *distribution = prior->distributions[quantity];
-    return distribution ? distribution_quantile(distribution, probability) : INFINITY;
-}
-
-Quantity prior_difference(const Prior *first, const Prior *second) {
-    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-        const Constraint *one = prior_constraint(first, quantity);
-        const Constraint *other = prior_constraint(second, quantity);
-        bool differs = one && other
-                           ? one->minimum != other->minimum || one->maximum != other->maximum
-                           : one != other;
-        differs |= strcmp(prior_parameter_name(first, quantity),
-                          prior_parameter_name(second, quantity)) != 0;
-        /* The slack admits pi to a few digits, and the two forms of Planck15. */
-        const double slack =
-            1e-3 * (quantile_of(first, quantity, 0.99) - quantile_of(first, quantity, 0.01));
-        for (int percent = 1; percent < 100; percent += 14) {
-            const double mine = quantile_of(first, quantity, percent / 100.0);
-            const double theirs = quantile_of(second, quantity, percent / 100.0);
-            differs |= mine != theirs && !(fabs(mine - theirs) <= slack);
-        }
-        if (differs) {
-            return quantity;
-        }
-    }
-    return QUANTITY_COUNT;
 }

@@ -1,8 +1,9 @@
 #include "binary/quantity.h"
 
 #include <math.h>
-#include <string.h>
 
+#include "base/names.h"
+#include "base/suggest.h"
 #include "binary/remnant.h"
 
 static double total_mass(const Parameters *p) {
@@ -151,10 +152,18 @@ const char *quantity_name(Quantity quantity) {
 
 Quantity quantity_named(const char *name) {
     Quantity quantity = 0;
-    while (quantity < QUANTITY_COUNT && strcmp(name, QUANTITIES[quantity].name) != 0) {
+    while (quantity < QUANTITY_COUNT && !same_name(name, QUANTITIES[quantity].name)) {
         quantity++;
     }
     return quantity;
+}
+
+const char *nearest_quantity_name(const char *typed) {
+    Suggestion suggestion = {.typed = typed};
+    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+        suggestion_offer(&suggestion, quantity_name(quantity));
+    }
+    return suggestion.nearest;
 }
 
 double quantity_value(Quantity quantity, const Parameters *parameters) {

@@ -88,8 +88,11 @@ Point point_unknown(void);
 /* bilby's name. */
 const char *quantity_name(Quantity quantity);
 
-/* QUANTITY_COUNT when there is none of that name. */
+/* In any letter case, and with `-` for `_`. QUANTITY_COUNT when there is none of that name. */
 Quantity quantity_named(const char *name);
+
+/* For a message about a name that is none. */
+const char *nearest_quantity_name(const char *typed);
 
 /* The parameters that follow from a point. Those that do not follow are NaN. */
 Parameters parameters_from_point(const Point *point, double reference_frequency_hz);

@@ -1,11 +1,11 @@
 #include "cli/command.h"
 
+#include <glib.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/suggest.h"
 #include "io/config/keys.h"
-#include "io/text/literal.h"
 
 typedef struct {
     GPtrArray *operands;
@@ -45,15 +45,6 @@ static bool is_option(const char *word) {
     return g_str_has_prefix(word, "--");
 }
 
-static const OptionHelp *own_option(const Command *command, const char *name) {
-    for (const OptionHelp *option = command->options; option && option->name; option++) {
-        if (same_name(option->name, name)) {
-            return option;
-        }
-    }
-    return NULL;
-}
-
 static bool refuse_option(const Command *command, const char *name, ChorusError *error) {
     Suggestion suggestion = {.typed = name};
     suggestion_offer(&suggestion, "help");
@@ -81,7 +72,7 @@ static bool take_option(const Command *command, char ***words, Sorted *sorted, C
     const char *word = *(*words)++ + strlen("--");
     const char *sign = strchrnul(word, '=');
     Option option = {g_string_chunk_insert_len(sorted->names, word, sign - word), "True"};
-    const OptionHelp *own = own_option(command, option.name);
+    const OptionHelp *own = option_described(command->options, option.name);
     if (!own && !command->takes_keys) {
         return refuse_option(command, option.name, error);
     }

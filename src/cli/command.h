@@ -14,12 +14,6 @@ typedef struct {
 } Arguments;
 
 typedef struct {
-    const char *name;  /* without its dashes */
-    const char *value; /* how the help shows its value; NULL for a flag, which reads "True" */
-    const char *help;
-} OptionHelp;
-
-typedef struct {
     const char *name;
     const char *operands; /* as the help shows them */
     const char *summary;

@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include "accuracy/training.h"
+#include "base/names.h"
 #include "cli/command.h"
 #include "io/accuracy/fit_file.h"
 #include "io/accuracy/measurements.h"
 #include "io/table/table.h"
-#include "io/text/literal.h"
 #include "io/text/text.h"
 
 typedef struct {

@@ -38,18 +38,7 @@ static bool run(const Arguments *arguments, ChorusError *error) {
 }
 
 static const OptionHelp OPTIONS[] = {
-    {"model", "NAME", "The model to judge"},
-    {"reference", "NAME|FILE", "A model, a surrogate, or the file of a simulation"},
-    {"psd", "FILE", "The noise's power; " DEFAULT_MISMATCH_NOISE " by default"},
-    {"asd", "FILE", "Or its amplitude"},
-    {"detector", "NAME", "Whose curve to take, from a file with several"},
-    {"aligned", NULL, "Optimise over time and phase alone, at each point's own inclination"},
-    {"minimum-frequency", "HZ", "20 by default"},
-    {"maximum-frequency", "HZ", "2048 by default"},
-    {"reference-frequency", "HZ", "Where the spins are given; 20 by default"},
-    {"start-frequency", "HZ", "Where the (2,2) mode starts; by default the minimum frequency"},
-    {"resume", "FILE", "Keep finished rows in this file, and compute only those that it lacks"},
-    {"threads", "N", "By default one for each core"},
+    MISMATCH_OPTIONS,
     SCHEDULER_OPTIONS,
     {"outdir", "FOLDER", "For a scheduler's jobs, and the table that they make, mismatch.tsv"},
     {"jobs", "N", "How many to share the rows among; 20 by default"},

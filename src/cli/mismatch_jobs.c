@@ -2,11 +2,15 @@
  * journals, so it prints just what one machine would, and makes good any row that is missing. */
 #include "cli/mismatch_jobs.h"
 
+#include "base/names.h"
 #include "cli/jobs.h"
 #include "io/campaign/files.h"
-#include "io/text/literal.h"
 
 enum { DEFAULT_JOBS = 20, MAX_JOBS = 10000 };
+
+/* These options are not handed on to the jobs. */
+static const char *const FOR_SUBMISSION[] = {"scheduler", "plan-only", "outdir",  "jobs",
+                                             "resources", "resume",    "threads", NULL};
 
 typedef struct {
     Submission *submission;
@@ -14,17 +18,6 @@ typedef struct {
     const char *folder; /* of this submission */
     char *outdir;       /* absolute */
 } Pieces;
-
-static bool is_for_submission(const char *name) {
-    static const char *const NAMES[] = {"scheduler", "plan-only", "outdir", "jobs",
-                                        "resources", "resume",    "threads"};
-    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
-        if (same_name(name, NAMES[i])) {
-            return true;
-        }
-    }
-    return false;
-}
 
 /* Writes the points under that name, and returns the command for them. */
 static char *mismatch_line(const Pieces *pieces, const Table *points, const char *name,
@@ -37,7 +30,7 @@ static char *mismatch_line(const Pieces *pieces, const Table *points, const char
         const Option option = pieces->options.items[i];
         if (same_name(option.name, "aligned")) {
             g_strv_builder_add(builder, "--aligned");
-        } else if (!is_for_submission(option.name)) {
+        } else if (!name_among(option.name, FOR_SUBMISSION)) {
             g_strv_builder_take(builder, g_strconcat("--", option.name, "=", option.value, NULL));
         }
     }

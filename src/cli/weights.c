@@ -25,19 +25,12 @@ static bool run(const Arguments *arguments, ChorusError *error) {
     return table && print_weights(weigher, table, error);
 }
 
-static const OptionHelp OPTIONS[] = {
-    {"waveform-approximant", "A,B,C", "The models; by default all that have a fit"},
-    {"model-prior", "FILE", "A file from `chorus fit`, `uniform`, or by default `published`"},
-    {"model-prior-power", "N", "Weights go as the mismatch to the power -N: 4 by default, or inf"},
-    {0},
-};
-
 const Command WEIGHTS_COMMAND = {
     .name = "weights",
     .operands = "POINTS",
     .summary = "Print each model's fitted mismatch and prior weight at each point",
     .least_operands = 1,
     .most_operands = 1,
-    .options = OPTIONS,
+    .options = WEIGHER_OPTIONS,
     .run = run,
 };

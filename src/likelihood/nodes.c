@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "binary/masses.h"
+
 /* The harmonic whose length sets the density. At a given frequency it is the longest that carries
  * much power, and six times as long as the dominant one. */
 static const double LONGEST_HARMONIC = 4;
@@ -16,11 +18,8 @@ static const double NODES_PER_E_FOLD = 16;
 /* Nodes crowd towards both ends, where the interpolation is one-sided. */
 static const double END_CROWDING = 0.3;
 
-/* The Newtonian time to merger. */
 static double longest_time_s(const Coverage *coverage, double frequency_hz) {
-    const double quadrupole_hz = 2 * frequency_hz / LONGEST_HARMONIC;
-    const double mass = coverage->lowest_chirp_mass_s;
-    return 5.0 / 256 * mass * pow(M_PI * mass * quadrupole_hz, -8.0 / 3);
+    return chirp_time_s(coverage->lowest_chirp_mass_s, 2 * frequency_hz / LONGEST_HARMONIC);
 }
 
 static double nodes_per_hz(const Coverage *coverage, double frequency_hz) {

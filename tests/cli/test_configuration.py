@@ -143,6 +143,7 @@ def test_bad_input_names_the_file_line_key_and_cause(chorus, simulation, key, va
         (["--injection-waveform-approximant", "IMRPhenomD"], "only aligned spins"),
         ([*TWO_MODELS, "--injection-waveform-approximant", "None"], "name the one to inject"),
         (["--injection-dict", "None", "--injection"], "needs injection-dict or injection-file"),
+        (["--waveform-approximant", "IMRPhenomXPHM,imrphenomxphm"], "named twice"),
         (["--zero-noise", "False"], "no data for H1"),
         (["--outdir"], "--outdir needs a value"),
         (["--setings-only"], "unknown key setings-only"),
@@ -208,6 +209,38 @@ def test_an_injection_may_be_a_row_of_a_file(chorus, simulation, truth, tmp_path
     assert chorus.table(*words, "--injection-numbers", "[1]", points=truth) == expected
     assert "has 2 rows" in chorus.refusal(*words)
     assert "has 2 rows" in chorus.refusal(*words, "--injection-numbers", 2)
+
+
+@pytest.mark.parametrize("name", ["row.tsv", "row.JSON"])
+def test_nothing_that_bears_on_an_injection_is_passed_over(chorus, simulation, truth, name):
+    def check(row, *words, status=0):
+        text = chorus.tsv(row) if name.endswith("tsv") else json.dumps({"injections": row})
+        (simulation.parent / name).write_text(text)
+        source = "--injection-dict", "None", "--injection-file", name
+        return chorus("check", simulation, *source, *words, status=status)
+
+    shouted = {key.upper(): value for key, value in truth.items()} | {"GEOCENT_TIME": 1239082262.25}
+    assert "geocent_time = 1239082262.25\n" in check(shouted).stdout
+    assert "not modelled" in check(truth | {"Lambda_1": 300}, status=2).stderr
+    arrival = {key.replace("geocent", "H1"): value for key, value in truth.items()}
+    assert "give geocent_time" in check(arrival, status=2).stderr
+
+    miscalibrated = truth | {"recalib_H1_amplitude_3": 0.02, "recalib_H1_frequency_3": 60}
+    uncertain = ["--calibration-model", "CubicSpline"]
+    for part in ("amplitude", "phase"):
+        uncertain += [f"--spline-calibration-{part}-uncertainty-dict", "{H1: 0.1, L1: 0.1}"]
+    check(miscalibrated)  # without a calibration model, bilby does not apply it either
+    check(miscalibrated | {"recalib_H1_amplitude_3": 0}, *uncertain)
+    assert "exact calibration" in check(miscalibrated, *uncertain, status=2).stderr
+
+
+def test_a_check_that_is_asked_for_and_not_made_is_noted(chorus, simulation):
+    words = "--coherence-test", "--ignore-gwpy-data-quality-check", "False", "--settings-only"
+    real = "--zero-noise", "False", "--data-dict", "{H1: a, L1: b}"
+    assert chorus("check", simulation, *real, "--settings-only").stderr == ""
+    notes = chorus("check", simulation, *real, *words).stderr
+    assert "coherence-test is not run" in notes
+    assert "no data-quality flags" in notes
 
 
 def test_settings_only_opens_no_file(chorus, simulation):

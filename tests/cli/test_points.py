@@ -75,11 +75,11 @@ def test_precession_is_silent_for_aligned_spins_and_along_j(chorus, simulation, 
 
 @pytest.mark.parametrize(("network", "precession"), [(40, 10), (15, 0.5), (20, 0)])
 def test_placed_points_have_the_snrs_asked_for(chorus, simulation, scattered, network, precession):
-    points = {"name": "a binary"} | {key: scattered[key] for key in INTRINSIC} | {"redshift": 0.1}
+    points = {"name": "a binary"} | {key: scattered[key] for key in INTRINSIC} | {"Redshift": 0.1}
     targets = ["--snr", network, "--precession-snr", precession]
     placed = chorus("place", simulation, "-", *targets, stdin=chorus.tsv(points)).stdout
     assert placed.count("a binary\t") == 9
-    assert "redshift" not in placed
+    assert "Redshift" not in placed
     table = chorus.table("snr", simulation, "-", stdin=placed)
     assert table["network_snr"] == pytest.approx(network, rel=1e-6)
     assert table["precession_snr"] == pytest.approx(precession, rel=1e-3)

@@ -10,6 +10,7 @@
 #include "io/accuracy/fit_file.h"
 #include "io/data/envelope_file.h"
 #include "io/data/noise_file.h"
+#include "io/prior/json.h"
 #include "io/prior/reader.h"
 #include "io/run/analysis_load.h"
 #include "io/table/table.h"

@@ -20,8 +20,8 @@ static void the_published_domain_ends_where_the_paper_advises(void **state) {
     const Binary inside[] = {{50, 10, {0.85}, {0, 0, -0.85}}, {100, 100, {0}, {0}}};
     const Binary outside[] = {{51, 10, {0}, {0}}, {24, 24, {0}, {0}}, {50, 50, {0}, {0.7, 0.7}}};
     ChorusError error;
-    ModelPrior *pair = model_prior_published(models, 2, 4, &error);
-    ModelPrior *alone = model_prior_published(models, 1, 4, &error);
+    ModelPrior *pair = model_prior_fitted(fit_set_published(&error), models, 2, 4, &error);
+    ModelPrior *alone = model_prior_fitted(fit_set_published(&error), models, 1, 4, &error);
     double weights[2];
     for (int i = 0; i < 3; i++) {
         assert_true(model_prior_weights(pair, &inside[i % 2], 1, weights));

@@ -8,6 +8,7 @@
 
 #include <cmocka.h>
 
+#include "io/prior/json.h"
 #include "io/prior/reader.h"
 
 static Prior *read_prior(const char *dictionary, ChorusError *error) {

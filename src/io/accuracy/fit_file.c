@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-#include "io/text/literal.h"
+#include "base/names.h"
 #include "io/text/text.h"
 
 FitSet *fit_file_read(const char *path, ChorusError *error) {

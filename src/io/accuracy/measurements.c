@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/names.h"
 #include "io/table/table.h"
-#include "io/text/literal.h"
 
 /* The fits' variables are the same at any. */
 static const double REFERENCE_FREQUENCY_HZ = 20;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <omp.h>
 
+#include "accuracy/band.h"
 #include "base/progress.h"
 #include "io/data/noise_file.h"
 #include "io/data/simulation_file.h"
@@ -92,7 +93,7 @@ static bool read_rows(MismatchTable *task, ChorusError *error) {
     for (int i = 0; i < count; i++) {
         Row *row = &task->rows[i];
         binary_from_parameters(&points[i], model->reference_frequency_hz, &row->binary, &row->view);
-        row->duration_s = mismatch_duration_s(&row->binary, model->start_frequency_hz);
+        row->duration_s = band_duration_s(&row->binary, model->start_frequency_hz);
         if (row->duration_s > LONGEST_DURATION_S) {
             bad_input(error,
                       "this signal needs %g s, and the limit is %d: raise --minimum-frequency",

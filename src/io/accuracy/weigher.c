@@ -2,11 +2,19 @@
 
 #include <math.h>
 
+#include "base/names.h"
 #include "io/accuracy/fit_file.h"
-#include "io/text/literal.h"
+#include "io/text/text.h"
 
 /* The fits' variables are the same at any. */
 static const double REFERENCE_FREQUENCY_HZ = 20;
+
+const OptionHelp WEIGHER_OPTIONS[] = {
+    {"waveform-approximant", "A,B,C", "The models; by default all that have a fit"},
+    {"model-prior", "FILE", "A file from `chorus fit`, `uniform`, or by default `published`"},
+    {"model-prior-power", "N", "Weights go as the mismatch to the power -N: 4 by default, or inf"},
+    {0},
+};
 
 static bool add_model(Weigher *weigher, const FitSet *fits, const char *name, ChorusError *error) {
     const Fit *fit = fit_set_find(fits, name, error);
@@ -31,9 +39,9 @@ static bool choose_models(const char *list, const FitSet *fits, Weigher *weigher
     for (int i = 0; ok && !list && i < fits->count; i++) {
         ok = add_model(weigher, fits, fits->fits[i].model, error);
     }
-    g_auto(GStrv) names = g_strsplit_set(list ? list : "", ", []'\"", -1);
+    g_auto(GStrv) names = text_words(list ? list : "");
     for (char **name = names; ok && *name; name++) {
-        ok = !**name || add_model(weigher, fits, *name, error);
+        ok = add_model(weigher, fits, *name, error);
     }
     return (ok && (weigher->count > 0 || bad_input(error, "name a model"))) ||
            error_within(error, "--waveform-approximant");
@@ -85,7 +93,7 @@ bool weigher_weigh(const Weigher *weigher, Table *table, double *mismatches, dou
         double log10_mismatch[MAX_MODELS];
         double weight[MAX_MODELS];
         model_prior_log10_mismatches(weigher->prior, &binary, view.iota, log10_mismatch);
-        model_prior_weights(weigher->prior, &binary, view.iota, weight);
+        model_prior_weigh(weigher->prior, log10_mismatch, weight);
         for (int m = 0; m < weigher->count; m++) {
             mismatches[(size_t)m * rows + row] = pow(10, log10_mismatch[m]);
             weights[(size_t)m * rows + row] = weight[m];

@@ -12,7 +12,8 @@ typedef struct ChorusWeigher {
     Cosmology *cosmology;
 } Weigher;
 
-/* From `waveform-approximant`, `model-prior` and `model-prior-power`. */
+extern const OptionHelp WEIGHER_OPTIONS[];
+
 Weigher *weigher_create(Options options, ChorusError *error);
 void weigher_free(Weigher *weigher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Weigher, weigher_free)

@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/suggest.h"
+#include "base/names.h"
+#include "io/prior/frame.h"
 #include "io/table/table.h"
 #include "io/text/text.h"
 
@@ -29,32 +30,44 @@ const char *injection_key(const Config *config) {
     return config_has(config, "injection-dict") ? "injection-dict" : "injection-file";
 }
 
-/* Puts a value in the table of one row, if it is that of a quantity. */
+static bool is_calibration_error(const char *name) {
+    return g_regex_match_simple("^recalib.[A-Z]1.(amplitude|phase)", name,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+/* Whether bilby would let a value of that name change the signal. A file may hold others. */
+static bool bears_on_signal(const Config *config, const char *name) {
+    return quantity_named(name) != QUANTITY_COUNT || name_among(name, NOT_MODELLED) ||
+           is_time_key(name, &(TimeReference){0}) ||
+           (is_calibration_error(name) && config_has(config, "calibration-model"));
+}
+
+/* Puts such a value in the table of one row. */
 static bool keep(Table *row, const char *name, double value, ChorusError *error) {
-    if (g_strv_contains(NOT_MODELLED, name)) {
+    if (name_among(name, NOT_MODELLED)) {
         return value == 0 || bad_input(error, "%s is not modelled, so it can only be 0", name);
     }
-    if (quantity_named(name) == QUANTITY_COUNT) {
-        return true;
+    if (is_calibration_error(name)) {
+        return value == 0 ||
+               bad_input(error, "a signal is injected with exact calibration, so %s can only be 0",
+                         name);
     }
     table_set_numbers(row, name, &value);
     return isfinite(value) || bad_input(error, "%s is not a finite number", name);
 }
 
-static bool read_dict(const Literal *dictionary, Table *row, ChorusError *error) {
+static bool read_dict(const Config *config, Table *row, ChorusError *error) {
+    const Literal *dictionary = config_value(config, "injection-dict");
     for (int i = 0; i < dictionary->count; i++) {
         const Literal *entry = &dictionary->items[i];
-        g_autofree char *name = g_strdelimit(g_ascii_strdown(entry->key, -1), "-", '_');
-        if (quantity_named(name) == QUANTITY_COUNT && !g_strv_contains(OVERRIDDEN, name) &&
-            !g_strv_contains(NOT_MODELLED, name)) {
-            Suggestion suggestion = {.typed = name};
-            for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-                suggestion_offer(&suggestion, quantity_name(quantity));
-            }
-            return bad_input(error, "unknown parameter %.80s; the nearest known one is %s",
-                             entry->key, suggestion.nearest);
+        if (name_among(entry->key, OVERRIDDEN)) {
+            continue;
         }
-        if (!keep(row, name, value_number(entry), error)) {
+        if (!bears_on_signal(config, entry->key)) {
+            return bad_input(error, "unknown parameter %.80s; the nearest known one is %s",
+                             entry->key, nearest_quantity_name(entry->key));
+        }
+        if (!keep(row, entry->key, value_number(entry), error)) {
             return false;
         }
     }
@@ -81,9 +94,8 @@ static bool read_table(const Config *config, const char *path, Table *row, Choru
     int chosen = 0;
     bool done = table && choose_row(config, table_row_count(table), &chosen, error);
     for (int i = 0; done && i < table_column_count(table); i++) {
-        g_autofree char *name =
-            g_strdelimit(g_ascii_strdown(table_column_name(table, i), -1), "- ", '_');
-        if (quantity_named(name) != QUANTITY_COUNT || g_strv_contains(NOT_MODELLED, name)) {
+        const char *name = table_column_name(table, i);
+        if (bears_on_signal(config, name)) {
             const double *values = table_numbers(table, name, error);
             done = values &&
                    (keep(row, name, values[chosen], error) || table_error_at(table, chosen, error));
@@ -111,7 +123,8 @@ static bool read_json_columns(const Config *config, json_t *root, Table *row, Ch
     json_t *column = NULL;
     json_object_foreach(columns, name, column) {
         const json_t *cell = json_is_array(column) ? json_array_get(column, chosen) : column;
-        if (!keep(row, name, json_is_number(cell) ? json_number_value(cell) : NAN, error)) {
+        if (bears_on_signal(config, name) &&
+            !keep(row, name, json_is_number(cell) ? json_number_value(cell) : NAN, error)) {
             return false;
         }
     }
@@ -134,17 +147,30 @@ static bool read_json(const Config *config, const char *path, Table *row, Chorus
 static bool read_row(const Config *config, Table *row, ChorusError *error) {
     const char *path = config_text(config, "injection-file");
     if (!path) {
-        return read_dict(config_value(config, "injection-dict"), row, error);
+        return read_dict(config, row, error);
     }
-    return g_str_has_suffix(path, ".json") ? read_json(config, path, row, error)
-                                           : read_table(config, path, row, error);
+    const bool is_json =
+        g_regex_match_simple("\\.json(\\.gz)?$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return is_json ? read_json(config, path, row, error) : read_table(config, path, row, error);
+}
+
+/* A signal with no time arrives at the trigger. */
+static bool settle_time(const Segment *segment, Table *row, ChorusError *error) {
+    if (table_has(row, "geocent_time")) {
+        return true;
+    }
+    for (int i = 0; i < table_column_count(row); i++) {
+        const char *name = table_column_name(row, i);
+        if (is_time_key(name, &(TimeReference){0})) {
+            return bad_input(error, "%s does not place a signal: give geocent_time", name);
+        }
+    }
+    table_set_numbers(row, "geocent_time", &segment->trigger_time);
+    return true;
 }
 
 static bool convert_row(const Config *config, const Segment *segment, const ModelSettings *model,
                         Table *row, Parameters *parameters, ChorusError *error) {
-    if (!table_has(row, "geocent_time")) {
-        table_set_numbers(row, "geocent_time", &segment->trigger_time);
-    }
     Cosmology *cosmology = cosmology_named(config_text(config, "cosmology"), error);
     g_autofree Parameters *converted =
         cosmology ? table_parameters_for(row, PART_PLACE, model, cosmology, error) : NULL;
@@ -162,8 +188,8 @@ static bool convert_row(const Config *config, const Segment *segment, const Mode
 bool injection_read(const Config *config, const Segment *segment, const ModelSettings *model,
                     Parameters *parameters, ChorusError *error) {
     Table *row = table_create("the injection", 1);
-    const bool done =
-        read_row(config, row, error) && convert_row(config, segment, model, row, parameters, error);
+    const bool done = read_row(config, row, error) && settle_time(segment, row, error) &&
+                      convert_row(config, segment, model, row, parameters, error);
     table_free(row);
     return done || config_blame(config, injection_key(config), error);
 }

@@ -1,8 +1,8 @@
 #include "io/config/keys.h"
 #include "accuracy/mismatch.h"
 
+#include "base/names.h"
 #include "base/suggest.h"
-#include "io/text/literal.h"
 
 #define IGNORE(name, why) {name, IGNORED, ANY_VALUE, "None", why, NULL}
 #define REFUSE(name, fallback, why) {name, REFUSED, ANY_VALUE, fallback, why, NULL}

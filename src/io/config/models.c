@@ -179,7 +179,7 @@ bool models_read(const Config *config, const Segment *segment, Analysis *analysi
         return config_refuse(config, KEY, error, "name from 1 to %d models", MAX_MODELS);
     }
     for (int i = 0; i < count; i++) {
-        if (g_strv_contains((const char *const *)names + i + 1, names[i])) {
+        if (name_among(names[i], (const char *const *)names + i + 1)) {
             return config_refuse(config, KEY, error, "%s is named twice", names[i]);
         }
         if (!read_model(config, segment, names[i], &analysis->models[i], error)) {
@@ -250,4 +250,11 @@ bool model_check(const ModelSettings *settings, bool open_files, bool *aligned_s
     *aligned_spins_only = model->kind->aligned_spins_only;
     model_free(model);
     return true;
+}
+
+bool check_spins_aligned(const char *model, const Parameters *parameters, ChorusError *error) {
+    const double in_plane = fabs(parameters->a_1 * sin(parameters->tilt_1)) +
+                            fabs(parameters->a_2 * sin(parameters->tilt_2));
+    return in_plane < 1e-12 ||
+           bad_input(error, "%s takes only aligned spins: give chi_1 and chi_2", model);
 }

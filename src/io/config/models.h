@@ -21,3 +21,6 @@ bool simulation_load(Config *config, bool is_injected, bool open_files, ModelSet
  * read a simulation passes. */
 bool model_check(const ModelSettings *settings, bool open_files, bool *aligned_spins_only,
                  ChorusError *error);
+
+/* Refuses a binary with spins that a model of aligned spins would have to ignore. */
+bool check_spins_aligned(const char *model, const Parameters *parameters, ChorusError *error);

@@ -1,5 +1,7 @@
 #include "io/config/segment.h"
 
+#include <lal/LALConstants.h>
+#include <lal/LALSimInspiral.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +13,8 @@ enum { MAX_SAMPLES = 1U << 22U }; /* 256 s at 16384 Hz */
 /* LAL's table of leap seconds starts half a day before GPS time 0, and its clock has 31 bits. */
 static const double EARLIEST_GPS = -40000;
 static const double LATEST_GPS = 2.1e9;
+
+static const double DURATION_SAFETY = 1.1; /* bilby's */
 
 static int by_name(const void *first, const void *second) {
     return strcmp(((const Detector *)first)->name, ((const Detector *)second)->name);
@@ -150,4 +154,17 @@ bool segment_read(const Config *config, Segment *segment, Network *network, Chor
 
 bool segment_holds(const Segment *segment, double gps_time) {
     return gps_time >= segment->start_time && gps_time <= segment->start_time + segment->duration_s;
+}
+
+bool check_signal_duration(const Segment *segment, double frequency_hz,
+                           const Parameters *parameters, double slack_s, ChorusError *error) {
+    const double duration_s = DURATION_SAFETY * XLALSimInspiralTaylorF2ReducedSpinChirpTime(
+                                                    frequency_hz, parameters->mass_1 * LAL_MSUN_SI,
+                                                    parameters->mass_2 * LAL_MSUN_SI, 0, -1);
+    return duration_s <= segment->duration_s + slack_s ||
+           bad_input(error,
+                     "the signal of masses %.3g and %.3g lasts %.1f s from %g Hz, longer than the "
+                     "segment's duration of %g s; enforce-signal-duration = False allows that",
+                     parameters->mass_1, parameters->mass_2, duration_s, frequency_hz,
+                     segment->duration_s);
 }

@@ -21,3 +21,7 @@ typedef struct {
 bool segment_read(const Config *config, Segment *segment, Network *network, ChorusError *error);
 
 bool segment_holds(const Segment *segment, double gps_time);
+
+/* bilby's test under `enforce-signal-duration`, for a signal that enters the band there. */
+bool check_signal_duration(const Segment *segment, double frequency_hz,
+                           const Parameters *parameters, double slack_s, ChorusError *error);

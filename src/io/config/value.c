@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/text/arithmetic.h"
+#include "io/text/text.h"
 
 static const double LARGEST_WHOLE = 0x1p53 - 1; /* past it, a double skips whole numbers */
 
@@ -18,23 +19,15 @@ bool value_is_unset(const Literal *value) {
 double value_number(const Literal *value) {
     static const char *const YES[] = {"true", "yes", "on", "t", "y", NULL};
     static const char *const NO[] = {"false", "no", "off", "f", "n", NULL};
-    g_autofree char *word = g_ascii_strdown(value->text, -1);
-    if (g_strv_contains(YES, word) || g_strv_contains(NO, word)) {
-        return g_strv_contains(YES, word);
+    if (name_among(value->text, YES) || name_among(value->text, NO)) {
+        return name_among(value->text, YES);
     }
     double number = NAN;
     return arithmetic_value(value->text, &number) ? number : NAN;
 }
 
 GStrv value_words(const Literal *value) {
-    g_auto(GStrv) parts = g_strsplit_set(value->text, "[](),'\" \t\n", -1);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (char **part = parts; *part; part++) {
-        if (**part && !same_name(*part, "None")) {
-            g_strv_builder_add(words, *part);
-        }
-    }
-    return g_strv_builder_end(words);
+    return text_words(value->text);
 }
 
 /* NULL if the value is of that type. */
@@ -63,13 +56,10 @@ static const char *missed_type(ValueType type, const Literal *value) {
 
 /* A Python function or class may come with the module of bilby or bilby_nr that holds it. */
 static bool check_choice(const Key *key, const char *text, ChorusError *error) {
-    const char *dot = strrchr(text, '.');
     const bool has_module = g_str_has_prefix(text, "bilby.") || g_str_has_prefix(text, "bilby_nr.");
     g_auto(GStrv) choices = g_strsplit(key->choices, " ", -1);
-    for (char **choice = choices; *choice; choice++) {
-        if (same_name(*choice, has_module ? dot + 1 : text)) {
-            return true;
-        }
+    if (name_among(has_module ? without_module(text) : text, (const char *const *)choices)) {
+        return true;
     }
     g_autofree char *list = g_strjoinv(", ", choices);
     return bad_input(error, "%.200s is not supported; choose from %s", text, list);

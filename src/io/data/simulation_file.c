@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "binary/masses.h"
 #include "io/data/digest.h"
 #include "io/data/hdf5_file.h"
 
@@ -102,11 +103,10 @@ static bool read_mass_ratio(hid_t file, double *mass_ratio, ChorusError *error) 
     const double q = hdf5_number(file, "mass2") / hdf5_number(file, "mass1");
     if (q > 0 && isfinite(q)) {
         *mass_ratio = q;
-        return !(fabs(q / ((1 + q) * (1 + q)) - eta) > 1e-3) ||
+        return !(fabs(symmetric_from_ratio(q) - eta) > 1e-3) ||
                bad_input(error, "its attributes mass1 and mass2 contradict eta");
     }
-    const double delta = sqrt(fmax(0, 1 - 4 * eta));
-    *mass_ratio = (1 - delta) / (1 + delta);
+    *mass_ratio = ratio_from_symmetric(fmin(eta, 0.25));
     return (eta > 0 && eta < 0.2501) ||
            bad_input(error, "it needs the attributes mass1 and mass2, or an eta from 0 to 1/4");
 }

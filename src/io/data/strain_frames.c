@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
+#include "base/names.h"
 #include "io/data/stretch.h"
 
 static bool refuse_channel(const FrTOC *contents, const char *channel, ChorusError *error) {
@@ -10,7 +11,7 @@ static bool refuse_channel(const FrTOC *contents, const char *channel, ChorusErr
     const FrTOCts *const kinds[] = {contents->proc, contents->adc, contents->sim};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         for (const FrTOCts *entry = kinds[i]; entry; entry = entry->next) {
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", entry->name);
+            list_name(names, entry->name);
         }
     }
     if (!channel) {

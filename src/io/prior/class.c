@@ -45,8 +45,7 @@ const PriorClass CONSTRAINT_CLASS = {"Constraint",
                                      {RANGE, "name", "latex_label", "unit"}};
 
 bool is_call_to(const Literal *call, const char *class_name) {
-    const char *dot = strrchr(call->text, '.');
-    return call->kind == LITERAL_CALL && same_name(dot ? dot + 1 : call->text, class_name);
+    return call->kind == LITERAL_CALL && same_name(without_module(call->text), class_name);
 }
 
 static const PriorClass *class_of_call(const Literal *call) {
@@ -177,7 +176,7 @@ static bool read_aligned_spin(const PriorClass *class, const Literal *call, Shap
 static void refuse_class(const Literal *literal, ChorusError *error) {
     g_autoptr(GString) known = g_string_new(CONSTRAINT_CLASS.name);
     for (size_t i = 0; i < G_N_ELEMENTS(CLASSES); i++) {
-        g_string_append_printf(known, ", %s", CLASSES[i].name);
+        list_name(known, CLASSES[i].name);
     }
     bad_input(error, "`%.200s` is neither a number nor a call to a supported prior: %s",
               literal->text, known->str);
@@ -250,8 +249,8 @@ bool universe_from_literal(const Literal *literal, Universe *universe, ChorusErr
     if (given->kind != LITERAL_TEXT) {
         return read_spelled_universe(given, universe, error);
     }
-    const char *dot = strrchr(given->text, '.');
-    return universe_named(dot ? dot + 1 : given->text, universe, error);
+
+    return universe_named(without_module(given->text), universe, error);
 }
 
 const PriorClass *class_of_shape(const Shape *shape, Quantity quantity) {

@@ -169,3 +169,8 @@ char *prior_json_as_text(json_t *priors) {
     g_string_append(text, "  }");
     return g_string_free(text, FALSE);
 }
+
+char *prior_as_text(const Prior *prior) {
+    json_auto_t *priors = prior_as_json(prior);
+    return prior_json_as_text(priors);
+}

@@ -13,3 +13,7 @@ json_t *named_shape_as_json(const Shape *shape, const char *name, const char *la
 
 /* A PriorDict's JSON as a `prior-dict`, less any entry that is not a quantity of the binary. */
 char *prior_json_as_text(json_t *priors);
+
+/* The whole prior as a `prior-dict`, a line for each entry, that reads back as the same prior.
+ * Free with g_free(). */
+char *prior_as_text(const Prior *prior);

@@ -3,64 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/suggest.h"
 #include "io/prior/class.h"
 #include "io/prior/frame.h"
-#include "io/prior/json.h"
+#include "io/prior/standard.h"
 #include "io/text/text.h"
-
-/* The figures of bilby's default prior on binary black holes. */
-static const char DEFAULT_PRIOR[] = "chirp_mass = UniformInComponentsChirpMass(25, 100)\n"
-                                    "mass_ratio = UniformInComponentsMassRatio(0.125, 1)\n"
-                                    "mass_1 = Constraint(5, 100)\n"
-                                    "mass_2 = Constraint(5, 100)\n"
-                                    "a_1 = Uniform(0, 0.99)\n"
-                                    "a_2 = Uniform(0, 0.99)\n"
-                                    "tilt_1 = Sine()\n"
-                                    "tilt_2 = Sine()\n"
-                                    "theta_jn = Sine()\n"
-                                    "dec = Cosine()\n"
-                                    "phi_12 = Uniform(0, 2 * pi, boundary='periodic')\n"
-                                    "phi_jl = Uniform(0, 2 * pi, boundary='periodic')\n"
-                                    "phase = Uniform(0, 2 * pi, boundary='periodic')\n"
-                                    "ra = Uniform(0, 2 * pi, boundary='periodic')\n"
-                                    "psi = Uniform(0, pi, boundary='periodic')\n"
-                                    "luminosity_distance = UniformSourceFrame(100, 5000)\n";
-
-/* The figures in which bilby_pipe's named priors depart from that one. */
-static const struct {
-    const char *name;
-    double chirp_mass[2], heaviest_msun, fastest_spin, distance_mpc[2];
-} NAMED_PRIORS[] = {
-    {"high_mass", {25, 175}, 200, 0.99, {100, 7000}},
-    {"4s", {12.299703, 45}, 1000, 0.88, {10, 10000}},
-    {"8s", {7.932707, 14.759644}, 1000, 0.8, {10, 5000}},
-    {"16s", {5.141979, 9.519249}, 1000, 0.8, {10, 4000}},
-    {"32s", {3.346569, 6.170374}, 1000, 0.8, {10, 3000}},
-    {"64s", {2.184345, 4.015883}, 1000, 0.8, {5, 2000}},
-    {"128s", {1.420599, 2.602169}, 1000, 0.8, {1, 500}},
-};
-
-static char *named_prior(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(NAMED_PRIORS); i++) {
-        if (same_name(name, NAMED_PRIORS[i].name)) {
-            return g_strdup_printf(
-                "%s chirp_mass = Uniform(%s, %s), mass_ratio = Uniform(0.125, 1), "
-                "mass_1 = Constraint(1.001398, %s), mass_2 = Constraint(1.001398, %s), "
-                "a_1 = Uniform(0, %s), a_2 = Uniform(0, %s), "
-                "luminosity_distance = UniformSourceFrame(%s, %s)",
-                DEFAULT_PRIOR, decimal(NAMED_PRIORS[i].chirp_mass[0]).digits,
-                decimal(NAMED_PRIORS[i].chirp_mass[1]).digits,
-                decimal(NAMED_PRIORS[i].heaviest_msun).digits,
-                decimal(NAMED_PRIORS[i].heaviest_msun).digits,
-                decimal(NAMED_PRIORS[i].fastest_spin).digits,
-                decimal(NAMED_PRIORS[i].fastest_spin).digits,
-                decimal(NAMED_PRIORS[i].distance_mpc[0]).digits,
-                decimal(NAMED_PRIORS[i].distance_mpc[1]).digits);
-        }
-    }
-    return NULL;
-}
 
 static Literal *read_file(const char *path, ChorusError *error) {
     g_autofree char *text = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? NULL : named_prior(path);
@@ -118,20 +64,7 @@ static Cosmology *read_cosmology(const PriorSettings *settings, const Literal *e
     return cosmology_create(&universe, error);
 }
 
-static bool read_key(const char *key, Quantity *quantity, ChorusError *error) {
-    Suggestion suggestion = {.typed = key};
-    for (*quantity = 0; *quantity < QUANTITY_COUNT; ++*quantity) {
-        if (same_name(key, quantity_name(*quantity))) {
-            return true;
-        }
-        suggestion_offer(&suggestion, quantity_name(*quantity));
-    }
-    return bad_input(error, "this parameter is unknown or not supported; the nearest is %s",
-                     suggestion.nearest);
-}
-
 static bool add_entry(Prior *prior, const Literal *entry, bool is_default, ChorusError *error) {
-    Constraint constraint = {.quantity = GEOCENT_TIME};
     g_autoptr(Literal) value = unquoted_value(entry, error);
     if (!value) {
         return false;
@@ -139,9 +72,11 @@ static bool add_entry(Prior *prior, const Literal *entry, bool is_default, Choru
     if (sky_angle_replaced_by(entry->key) != QUANTITY_COUNT) {
         return check_isotropic(value, sky_angle_replaced_by(entry->key), error);
     }
-    if (!is_time_key(entry->key, &(TimeReference){0}) &&
-        !read_key(entry->key, &constraint.quantity, error)) {
-        return false;
+    const bool is_time = is_time_key(entry->key, &(TimeReference){0});
+    Constraint constraint = {.quantity = is_time ? GEOCENT_TIME : quantity_named(entry->key)};
+    if (constraint.quantity == QUANTITY_COUNT) {
+        return bad_input(error, "this parameter is unknown or not supported; the nearest is %s",
+                         nearest_quantity_name(entry->key));
     }
     if (is_call_to(value, CONSTRAINT_CLASS.name)) {
         return constraint_from_literal(value, &constraint, error) &&
@@ -229,8 +164,7 @@ static bool is_settled(const Prior *prior, Quantity quantity) {
 }
 
 static bool add_defaults(Prior *prior, const char *default_prior, ChorusError *error) {
-    const char *name = default_prior ? default_prior : "BBHPriorDict";
-    name = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+    const char *name = default_prior ? without_module(default_prior) : "BBHPriorDict";
     if (same_name(name, "PriorDict") || same_name(name, "CBCPriorDict")) {
         return true;
     }
@@ -290,9 +224,4 @@ Prior *prior_read(const PriorSettings *settings, ChorusError *error) {
     }
     prior_free(prior);
     return NULL;
-}
-
-char *prior_as_text(const Prior *prior) {
-    json_auto_t *priors = prior_as_json(prior);
-    return prior_json_as_text(priors);
 }

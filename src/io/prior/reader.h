@@ -18,7 +18,3 @@ typedef struct {
 
 /* A message names the parameter, and in a prior file the line. Free with prior_free(). */
 Prior *prior_read(const PriorSettings *settings, ChorusError *error);
-
-/* The whole prior as a `prior-dict`, a line for each entry, that reads back as the same prior.
- * Free with g_free(). */
-char *prior_as_text(const Prior *prior);

@@ -3,22 +3,16 @@
 #include <omp.h>
 #include <string.h>
 
+#include "io/config/binary_prior.h"
 #include "io/config/calibration.h"
 #include "io/config/data.h"
-#include "io/config/injected.h"
+#include "io/config/model_prior.h"
 #include "io/config/models.h"
-#include "io/config/priors.h"
 #include "io/run/checkpoint.h"
-#include "model/simulation/simulation.h"
+#include "io/run/injection.h"
 #include "model/simulation/waveform.h"
 
 enum { MAX_THREADS = 1024, MAX_EFFECTIVE_SAMPLES = 1000000, MAX_DRAWN_SEED = 1000000000 };
-
-/* bilby rounds an injection's duration to a tenth of a second before it compares. */
-static const double INJECTION_SLACK_S = 0.05;
-
-/* Roughly, how far the frequency of a simulation rises during its taper. */
-static const double TAPER_END_FACTOR = 1.1;
 
 static bool wants(LoadParts parts, LoadParts part) {
     return ((unsigned)parts & (unsigned)part) == (unsigned)part;
@@ -77,7 +71,9 @@ static bool read_run_settings(Job *job, ChorusError *error) {
                       &job->analysis.effective_samples, error);
 }
 
-static bool read_models(Job *job, const Segment *segment, LoadParts parts, ChorusError *error) {
+/* `aligned_model` is left as it is unless a model takes only aligned spins. */
+static bool read_models(Job *job, const Segment *segment, LoadParts parts,
+                        const char **aligned_model, ChorusError *error) {
     static const char KEY[] = "waveform-approximant";
     Analysis *analysis = &job->analysis;
     if (!models_read(job->config, segment, analysis, error)) {
@@ -99,135 +95,59 @@ static bool read_models(Job *job, const Segment *segment, LoadParts parts, Choru
         if (!model_check(model, true, &aligned, error)) {
             return config_blame(job->config, KEY, error);
         }
+        *aligned_model = aligned ? model->name : *aligned_model;
     }
     return true;
 }
 
-static void note_taper_in_band(const Job *job, const Segment *segment) {
-    const double start_hz = job->injection_model.start_frequency_hz;
-    for (int i = 0; job->injected_simulation && i < job->analysis.network.count; i++) {
-        if (segment->bands[i].minimum_hz < TAPER_END_FACTOR * start_hz) {
-            config_note(job->config,
-                        "the simulation is tapered for about a cycle from %g Hz, inside the band. "
-                        "To avoid that, give minimum-frequency a lower `waveform` entry",
-                        start_hz);
-            return;
-        }
-    }
+static bool is_typed_as(const Config *config, const char *key, bool flag) {
+    return value_number(&(Literal){.text = (char *)config_typed(config, key)}) == flag;
 }
 
-/* Without dynamics, a simulation's spins cannot be carried to the reference frequency. */
-static void note_initial_spins(const Job *job) {
-    const Simulation *simulation = job->injected_simulation;
-    const Parameters *injection = &job->analysis.injection;
-    if (!simulation || simulation->dynamics) {
-        return;
+/* These change no posterior, but a user who sets them counts on a check. */
+static void note_checks_not_made(Config *config, const Segment *segment) {
+    if (!segment->is_simulated && is_typed_as(config, "ignore-gwpy-data-quality-check", false)) {
+        config_note(
+            config,
+            "ignore-gwpy-data-quality-check is False, but chorus reads no data-quality flags");
     }
-    const double start_hz = simulation->lowest_frequency / (injection->mass_1 + injection->mass_2);
-    if (quantity_value(CHI_P, injection) > SPIN_TOLERANCE &&
-        fabs(start_hz / job->analysis.reference_frequency_hz - 1) > 0.01) {
-        config_note(job->config,
-                    "%s gives its spins only at its start, %.2f Hz. Their directions and the "
-                    "inclination are recorded as they are there, but the posterior's are at %g Hz",
-                    simulation->name, start_hz, job->analysis.reference_frequency_hz);
+    if (is_typed_as(config, "coherence-test", true)) {
+        config_note(config, "coherence-test is not run; for one detector alone, add --detectors "
+                            "and another --label");
     }
-}
-
-static bool check_injection(const Job *job, const Segment *segment, bool aligned,
-                            ChorusError *error) {
-    const Analysis *analysis = &job->analysis;
-    for (int i = 0; i < analysis->network.count; i++) {
-        if (config_flag(job->config, "enforce-signal-duration") &&
-            !check_signal_duration(segment, segment->bands[i].minimum_hz, &analysis->injection,
-                                   INJECTION_SLACK_S, error)) {
-            return false;
-        }
-    }
-    return !aligned || check_spins_aligned(&job->injection_model, &analysis->injection, error);
-}
-
-static bool read_injection(Job *job, const Segment *segment, bool open_files, ChorusError *error) {
-    Config *config = job->config;
-    Analysis *analysis = &job->analysis;
-    ModelSettings *model = &job->injection_model;
-    bool aligned = false;
-    if (!injection_model_read(config, segment, analysis, model, error) ||
-        !simulation_load(config, true, open_files, model, &job->injected_simulation, error)) {
-        return false;
-    }
-    if (!model_check(model, open_files, &aligned, error)) {
-        return config_blame(config, "injection-waveform-approximant", error);
-    }
-    if (model->reference_frequency_hz != analysis->reference_frequency_hz) {
-        config_note(config,
-                    "the injected spins and phase are those at %g Hz, but the posterior's "
-                    "are at %g Hz",
-                    model->reference_frequency_hz, analysis->reference_frequency_hz);
-    }
-    if (!open_files && (config_has(config, "injection-file") || model_is_simulation(model))) {
-        return true;
-    }
-    if (!injection_read(config, segment, model, &analysis->injection, error)) {
-        return false;
-    }
-    note_taper_in_band(job, segment);
-    note_initial_spins(job);
-    return check_injection(job, segment, aligned, error) ||
-           config_blame(config, injection_key(config), error);
-}
-
-static bool load_strain(Job *job, const Segment *segment, ChorusError *error) {
-    Analysis *analysis = &job->analysis;
-    if (!analysis->has_injection) {
-        return data_load_strain(job->config, segment, NULL, NULL, &analysis->network, error);
-    }
-    job->injection_model.is_injected = true;
-    Model *model = model_create(&job->injection_model, error);
-    if (!model) {
-        return false;
-    }
-    Polarisations signal = polarisations_create(&model->settings, segment->sample_count / 2 + 1);
-    const bool done = (model_polarisations(model, &analysis->injection, &signal) ||
-                       config_refuse(job->config, injection_key(job->config), error,
-                                     "%s cannot make this signal", model->settings.name)) &&
-                      data_load_strain(job->config, segment, &signal, &analysis->injection,
-                                       &analysis->network, error);
-    polarisations_free(&signal);
-    model_free(model);
-    return done;
 }
 
 static bool load(Job *job, LoadParts parts, ChorusError *error) {
     Config *config = job->config;
     Analysis *analysis = &job->analysis;
+    Network *network = &analysis->network;
     Segment segment = {0};
-    if (!segment_read(config, &segment, &analysis->network, error) ||
-        !read_run_settings(job, error) || !read_models(job, &segment, parts, error)) {
+    const char *aligned_model = NULL;
+    if (!segment_read(config, &segment, network, error) || !read_run_settings(job, error) ||
+        !read_models(job, &segment, parts, &aligned_model, error)) {
         return false;
     }
     job->trigger_time = segment.trigger_time;
-    const bool needs_strain = wants(parts, CHECK_SETTINGS) || wants(parts, LOAD_DATA);
-    if (parts != LOAD_MODELS &&
-        !data_check_settings(config, &segment, &analysis->network, needs_strain, error)) {
+    if (parts == LOAD_MODELS) {
+        return true;
+    }
+    const bool opens_data = wants(parts, LOAD_DATA);
+    const bool opens_priors = wants(parts, LOAD_PRIORS);
+    const bool needs_strain = opens_data || wants(parts, CHECK_SETTINGS);
+    if (!data_check_settings(config, &segment, network, needs_strain, error) ||
+        (needs_strain && !calibration_load(config, &segment, opens_data, network, error))) {
         return false;
     }
-    if (needs_strain &&
-        !calibration_load(config, &segment, wants(parts, LOAD_DATA), &analysis->network, error)) {
-        return false;
+    if (wants(parts, CHECK_SETTINGS)) {
+        note_checks_not_made(config, &segment);
+        if (!binary_prior_load(config, &segment, opens_priors, aligned_model, analysis, error) ||
+            !model_prior_load(config, &segment, opens_priors, analysis, error)) {
+            return false;
+        }
     }
-    if (wants(parts, CHECK_SETTINGS) &&
-        (!binary_prior_load(config, &segment, wants(parts, LOAD_PRIORS), analysis, error) ||
-         !model_prior_load(config, &segment, wants(parts, LOAD_PRIORS), analysis, error))) {
-        return false;
-    }
-    if (needs_strain && (!injection_wanted(config, &analysis->has_injection, error) ||
-                         (analysis->has_injection &&
-                          !read_injection(job, &segment, wants(parts, LOAD_DATA), error)))) {
-        return false;
-    }
-    return (!wants(parts, LOAD_NOISE) ||
-            data_load_noise(config, &segment, &analysis->network, error)) &&
-           (!wants(parts, LOAD_DATA) || load_strain(job, &segment, error));
+    return (!needs_strain || job_read_injection(job, &segment, opens_data, error)) &&
+           (!wants(parts, LOAD_NOISE) || data_load_noise(config, &segment, network, error)) &&
+           (!opens_data || job_load_strain(job, &segment, error));
 }
 
 Job *analysis_load(const char *path, Options overrides, LoadParts parts, ChorusError *error) {

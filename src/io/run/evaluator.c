@@ -6,7 +6,7 @@
 
 #include "base/progress.h"
 #include "io/config/config.h"
-#include "io/config/priors.h"
+#include "io/config/models.h"
 #include "likelihood/plain_calibration.h"
 #include "model/polarisations.h"
 
@@ -97,7 +97,7 @@ Parameters *evaluator_read(Evaluator *evaluator, int model, Table *table, Part l
     }
     const bool aligned = workspaces[0]->kind->aligned_spins_only;
     for (int row = 0; aligned && row < table_row_count(table); row++) {
-        if (!check_spins_aligned(&settings, &points[row], error)) {
+        if (!check_spins_aligned(settings.name, &points[row], error)) {
             table_error_at(table, row, error);
             return NULL;
         }

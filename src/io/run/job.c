@@ -1,7 +1,7 @@
 #include "io/run/job.h"
 
 #include "io/config/config.h"
-#include "io/prior/reader.h"
+#include "io/prior/json.h"
 #include "model/simulation/simulation.h"
 
 void job_free(Job *job) {

@@ -1,7 +1,7 @@
 /* Job arrays, and a job that depends on them. */
+#include "base/names.h"
 #include "io/scheduler/resources.h"
 #include "io/scheduler/submission.h"
-#include "io/text/literal.h"
 #include "io/text/text.h"
 
 enum { LARGEST_ARRAY = 1000 }; /* within Slurm's default MaxArraySize */

@@ -251,18 +251,6 @@ Literal *literal_parse_entries(const char *text, ChorusError *error) {
     return parse(text, true, error);
 }
 
-static int plain_letter(char letter) {
-    return letter == '-' ? '_' : g_ascii_tolower(letter);
-}
-
-bool same_name(const char *first, const char *second) {
-    while (*first && plain_letter(*first) == plain_letter(*second)) {
-        first++;
-        second++;
-    }
-    return *first == *second;
-}
-
 const Literal *literal_find(const Literal *literal, const char *key) {
     for (int i = literal->count - 1; i >= 0; i--) {
         if (literal->items[i].key && same_name(literal->items[i].key, key)) {

@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "base/error.h"
+#include "base/names.h"
 
 typedef enum {
     LITERAL_NONE,    /* None, or nothing at all */
@@ -37,9 +38,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Literal, literal_free)
 
 /* The last item with that key, or NULL. */
 const Literal *literal_find(const Literal *literal, const char *key);
-
-/* Whether two names agree, taking `-` for `_` and ignoring letter case. */
-bool same_name(const char *first, const char *second);
 
 /* Blanks comments in place: from `#`, or from `;` after a space, to the end of the line. Returns
  * how many brackets stay open at the end of the text. */

@@ -2,8 +2,33 @@
 
 #include <math.h>
 
+#include "base/names.h"
+#include "base/suggest.h"
 #include "io/text/arithmetic.h"
-#include "io/text/literal.h"
+
+const OptionHelp *option_described(const OptionHelp *known, const char *name) {
+    for (const OptionHelp *option = known; option && option->name; option++) {
+        if (same_name(option->name, name)) {
+            return option;
+        }
+    }
+    return NULL;
+}
+
+bool check_option_names(Options options, const OptionHelp *known, ChorusError *error) {
+    for (int i = 0; i < options.count; i++) {
+        if (option_described(known, options.items[i].name)) {
+            continue;
+        }
+        Suggestion suggestion = {.typed = options.items[i].name};
+        for (const OptionHelp *option = known; option->name; option++) {
+            suggestion_offer(&suggestion, option->name);
+        }
+        return bad_input(error, "unknown option %s; the nearest is %s", suggestion.typed,
+                         suggestion.nearest);
+    }
+    return true;
+}
 
 const char *option_text(Options options, const char *name, const char *otherwise) {
     for (int i = options.count - 1; i >= 0; i--) {

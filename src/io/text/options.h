@@ -6,6 +6,18 @@
 typedef ChorusOption Option;
 typedef ChorusOptions Options;
 
+typedef struct {
+    const char *name;  /* without its dashes */
+    const char *value; /* how the help shows its value; NULL for a flag, which reads "True" */
+    const char *help;
+} OptionHelp;
+
+/* The option of that name in a list that ends with {0}, or NULL. The list may be NULL. */
+const OptionHelp *option_described(const OptionHelp *known, const char *name);
+
+/* Refuses an option that is not in such a list, with the nearest that is. */
+bool check_option_names(Options options, const OptionHelp *known, ChorusError *error);
+
 /* The last value given under that name, or `otherwise`. */
 const char *option_text(Options options, const char *name, const char *otherwise);
 

@@ -7,6 +7,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/names.h"
+
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 struct TextFile {
@@ -99,6 +101,17 @@ bool folder_write_text(const char *folder, const char *name, const char *text, C
 
 char *text_next_line(char **cursor) {
     return *cursor && **cursor ? strsep(cursor, "\n") : NULL;
+}
+
+GStrv text_words(const char *list) {
+    g_auto(GStrv) parts = g_strsplit_set(list, "[](),'\" \t\n", -1);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (char **part = parts; *part; part++) {
+        if (**part && !same_name(*part, "None")) {
+            g_strv_builder_add(words, *part);
+        }
+    }
+    return g_strv_builder_end(words);
 }
 
 bool text_to_number(const char *word, double *number) {

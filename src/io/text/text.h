@@ -30,6 +30,9 @@ const char *text_name(const char *path);
 /* Cuts the next line out of the text, in place, and moves on. NULL after the last. */
 char *text_next_line(char **cursor);
 
+/* The words of a list, however it is written, less any None. Free them with g_strfreev(). */
+GStrv text_words(const char *list);
+
 /* Whether the whole word is a number. NaN and infinity count. */
 bool text_to_number(const char *word, double *number);
 
