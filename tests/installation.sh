@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: tests/installation.sh ENVIRONMENT [EFFECTIVE_SAMPLES]
-# Installs the last commit with pip, from a wheel and from a git URL, and runs the demo with each
-# once the source has gone. ENVIRONMENT is a spare one, made from environment.yml.
+# Installs the last commit with pip, from a wheel and from a git URL, and runs and draws the demo with
+# each once the source has gone. ENVIRONMENT is a spare one, made from environment.yml.
 set -eu
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 environment=$(cd "$1" && pwd)
@@ -17,6 +17,8 @@ run_demo() {
     "$environment/bin/python" -c "import gwchorus
 result = gwchorus.run('demo.ini', outdir='$1', label='python', effective_samples=$samples)
 assert result.posterior.equals(gwchorus.read_result('$1/program_result.hdf5').posterior)"
+    "$environment/bin/chorus" report "$1"
+    test -s "$1/figures/program_signal.png"
     if ldd "$environment/bin/chorus" | grep liblal | grep -v "$environment/"; then
         exit 1
     fi

@@ -12,6 +12,7 @@ sources += files(
   'combination.c',
   'consistency.c',
   'cutoff.c',
+  'history.c',
   'divergence.c',
   'own_phase.c',
   'score.c',

@@ -1,12 +1,12 @@
 /* The commands `campaign`, `pp` and `collect`. */
-#include "cli/imrct.h"
 #include "cli/jobs.h"
 #include "cli/rows.h"
 #include "io/campaign/collection.h"
 #include "io/campaign/files.h"
 #include "io/campaign/names.h"
 #include "io/campaign/plan.h"
-#include "io/config/config.h"
+#include "io/campaign/settings.h"
+#include "io/consistency/cutoffs.h"
 
 static bool collect_folder(const char *outdir, ChorusError *error) {
     g_auto(Collection) collection = {0};
@@ -73,24 +73,14 @@ static bool campaign(const Arguments *arguments, ChorusError *error) {
         points ? campaign_load(arguments->operands[0], arguments->keys, points, error) : NULL;
     Purpose purpose = {.cutoffs = option_text(arguments->options, "cutoff", NULL),
                        .likelihood_scale = 1};
-    Cutoff cutoffs[MAX_CUTOFFS];
-    return job && (!purpose.cutoffs || read_cutoffs(purpose.cutoffs, cutoffs, error)) &&
+    Cutoffs cutoffs;
+    return job && (!purpose.cutoffs || cutoffs_read(purpose.cutoffs, &cutoffs, error)) &&
            (!option_text(arguments->options, "snr", NULL) ||
             option_within(arguments->options, "snr", 1, 1000, &purpose.snr, error)) &&
            carry_out(arguments, job, points, purpose, error);
 }
 
-/* The test is valid only if the signals are made just as the analysis assumes. */
-static bool check_self_consistent(const Job *job, ChorusError *error) {
-    static const char KEY[] = "injection-waveform-arguments";
-    return !config_has(job->config, KEY) ||
-           config_refuse(job->config, KEY, error, "a P-P test injects the models that it analyses");
-}
-
 static bool pp(const Arguments *arguments, ChorusError *error) {
-    static const Option NOISY[] = {{"zero-noise", "False"},
-                                   {"gaussian-noise", "True"},
-                                   {"injection-waveform-approximant", "None"}};
     int count = 100;
     Purpose purpose = {.is_pp_test = true, .likelihood_scale = 1};
     if (!option_whole(arguments->options, "count", 1, MAX_CAMPAIGN_ROWS, &count, error) ||
@@ -98,15 +88,11 @@ static bool pp(const Arguments *arguments, ChorusError *error) {
                        error)) {
         return false;
     }
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Option));
-    g_array_append_vals(keys, arguments->keys.items, arguments->keys.count);
-    g_array_append_vals(keys, NOISY, G_N_ELEMENTS(NOISY));
-    g_autoptr(Job) job = campaign_load(
-        arguments->operands[0], (Options){(int)keys->len, (const Option *)keys->data}, NULL, error);
-    if (!job || !check_self_consistent(job, error)) {
+    g_autoptr(Job) job = pp_load(arguments->operands[0], arguments->keys, error);
+    if (!job) {
         return false;
     }
-    g_autoptr(Table) points = campaign_draw(job, count);
+    g_autoptr(Table) points = pp_draw(job, count);
     return carry_out(arguments, job, points, purpose, error);
 }
 

@@ -51,4 +51,5 @@ extern const Command PP_COMMAND;
 extern const Command ROW_COMMAND;
 extern const Command COLLECT_COMMAND;
 extern const Command WHITEN_COMMAND;
+extern const Command HISTORY_COMMAND;
 extern const Command REPORT_COMMAND;

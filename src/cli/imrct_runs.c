@@ -1,11 +1,9 @@
-/* `imrct CONFIG`: the runs on each side of each cutoff. */
-#include "cli/imrct.h"
+#include "cli/imrct_runs.h"
 
 #include <math.h>
 
-#include "analysis/summary.h"
 #include "cli/run.h"
-#include "io/config/config.h"
+#include "io/run/method.h"
 #include "io/run/posterior_table.h"
 #include "io/run/run_result.h"
 
@@ -56,10 +54,10 @@ static bool half_run(const Job *whole, const Cutoff *cutoff, SignalPart part, Ha
 }
 
 /* Refuses what would otherwise be found only after some of the runs. */
-static bool check_halves(const Job *job, const Cutoff *cutoffs, int count, ChorusError *error) {
-    for (int i = 0; i < count * SIGNAL_PARTS; i++) {
+static bool check_halves(const Job *job, const Cutoffs *cutoffs, ChorusError *error) {
+    for (int i = 0; i < cutoffs->count * SIGNAL_PARTS; i++) {
         g_auto(Half) half = {0};
-        const Cutoff *cutoff = &cutoffs[i / SIGNAL_PARTS];
+        const Cutoff *cutoff = &cutoffs->items[i / SIGNAL_PARTS];
         if (!isnan(cutoff->frequency_hz) &&
             !half_prepare(job, cutoff, i % SIGNAL_PARTS, &half, error)) {
             return false;
@@ -69,76 +67,78 @@ static bool check_halves(const Job *job, const Cutoff *cutoffs, int count, Choru
 }
 
 /* From the injection, or else from a run on the whole band. `converged` is that run's. */
-static bool find_cutoffs(const Job *job, Cutoff *cutoffs, int count, bool *converged,
-                         ChorusError *error) {
+static bool find_cutoffs(const Job *job, Cutoffs *cutoffs, bool *converged, ChorusError *error) {
     Outcome whole = {0};
     bool done = true;
-    for (Cutoff *cutoff = cutoffs; done && cutoff < cutoffs + count; cutoff++) {
+    for (int i = 0; done && i < cutoffs->count; i++) {
+        Cutoff *cutoff = &cutoffs->items[i];
         if (cutoff->rule == CUTOFF_RULES) {
             continue;
         }
         if (!job->analysis.has_injection && whole.posterior_count == 0) {
             fputs("The whole band, for the cutoffs:\n", stderr);
-            done = run_prepare_outdir(job, error) && run_job(job, stderr, &whole, error);
+            if (!run_prepare_outdir(job, error) || !run_job(job, stderr, &whole, error)) {
+                done = false;
+                break;
+            }
             *converged = whole.posteriors[0].converged;
         }
         cutoff->frequency_hz = job->analysis.has_injection
                                    ? cutoff_hz(cutoff->rule, &job->analysis.injection)
                                    : cutoff_median_hz(cutoff->rule, &whole.posteriors[0]);
-        done = done && (!isnan(cutoff->frequency_hz) ||
-                        failure(error, "this binary has no %s cutoff", cutoff->name));
+        done = !isnan(cutoff->frequency_hz) ||
+               failure(error, "this binary has no %s cutoff", cutoff->name);
     }
     outcome_free(&whole);
     return done;
 }
 
-/* For one model, or with `model` beyond the last, for their mixture. */
-static bool test_model(const Job *job, const Half *halves[SIGNAL_PARTS], int model, bool flat_prior,
-                       TestRow *row, ChorusError *error) {
-    const Analysis *analysis = &job->analysis;
-    const char *mixture =
-        config_is(job->config, "model-prior", "uniform") ? "evidence-informed" : "NR-informed";
-    g_strlcpy(row->model, model < analysis->model_count ? analysis->models[model].name : mixture,
-              sizeof row->model);
-    Result parts[SIGNAL_PARTS] = {0};
-    for (int part = 0; part < SIGNAL_PARTS; part++) {
-        const Posterior *posterior = outcome_of_model(&halves[part]->outcome, model);
-        parts[part].posterior = posterior_table(analysis, posterior);
-        row->converged &= posterior->converged;
-    }
-    const bool done = test_parts(&parts[INSPIRAL], &parts[RINGDOWN],
-                                 flat_prior ? analysis->prior : NULL, row, error);
-    result_clear(&parts[INSPIRAL]);
-    result_clear(&parts[RINGDOWN]);
-    return done;
+static bool test_posteriors(const Job *job, const Posterior *inspiral, const Posterior *ringdown,
+                            const Prior *prior, TestRow *row, ChorusError *error) {
+    g_auto(Result) below = {.posterior = posterior_table(&job->analysis, inspiral)};
+    g_auto(Result) above = {.posterior = posterior_table(&job->analysis, ringdown)};
+    g_strlcpy(row->model, method_name(job, inspiral), sizeof row->model);
+    row->converged &= inspiral->converged && ringdown->converged;
+    return test_parts(&below, &above, prior, row, error);
 }
 
-bool test_configuration(const Arguments *arguments, Cutoff *cutoffs, int cutoff_count, GArray *rows,
+/* Appends a completed copy of `blank` for each posterior. */
+static bool test_cutoff(const Job *job, TestRow blank, const Prior *prior, GArray *rows,
                         ChorusError *error) {
-    g_autoptr(Job) job =
-        analysis_load(arguments->operands[0], arguments->keys, LOAD_EVERYTHING, error);
-    if (!job) {
+    g_auto(Half) inspiral = {0};
+    g_auto(Half) ringdown = {0};
+    if (!half_run(job, &blank.cutoff, INSPIRAL, &inspiral, error) ||
+        !half_run(job, &blank.cutoff, RINGDOWN, &ringdown, error)) {
         return false;
     }
-    fputs(job->notes->str, stderr);
-    const bool flat_prior = option_text(arguments->options, "flat-prior", NULL);
-    const int model_count = job->analysis.model_count;
-    bool converged = true;
-    bool done = check_halves(job, cutoffs, cutoff_count, error) &&
-                find_cutoffs(job, cutoffs, cutoff_count, &converged, error) &&
-                check_halves(job, cutoffs, cutoff_count, error);
-    for (int i = 0; done && i < cutoff_count; i++) {
-        g_auto(Half) inspiral = {0};
-        g_auto(Half) ringdown = {0};
-        done = half_run(job, &cutoffs[i], INSPIRAL, &inspiral, error) &&
-               half_run(job, &cutoffs[i], RINGDOWN, &ringdown, error);
-        for (int model = 0; done && model < model_count + (model_count > 1); model++) {
-            TestRow row = {.cutoff = cutoffs[i],
-                           .converged = converged || cutoffs[i].rule == CUTOFF_RULES};
-            done = test_model(job, (const Half *[]){&inspiral, &ringdown}, model, flat_prior, &row,
-                              error);
-            g_array_append_val(rows, row);
+    const Outcome *outcome = &inspiral.outcome;
+    guint end_of_models = rows->len;
+    for (int i = 0; i < outcome->posterior_count; i++) {
+        const Posterior *posterior = &outcome->posteriors[i];
+        TestRow row = blank;
+        if (method_is_repeated(job, posterior)) {
+            continue;
         }
+        if (!test_posteriors(job, posterior, &ringdown.outcome.posteriors[i], prior, &row, error)) {
+            return false;
+        }
+        const guint place = posterior->weighting == SINGLE_MODEL ? end_of_models++ : rows->len;
+        g_array_insert_val(rows, place, row);
     }
-    return done;
+    return true;
+}
+
+GArray *run_consistency_tests(const Job *job, Cutoffs cutoffs, bool flat_prior,
+                              ChorusError *error) {
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(TestRow));
+    bool converged = true;
+    bool done = check_halves(job, &cutoffs, error) &&
+                find_cutoffs(job, &cutoffs, &converged, error) &&
+                check_halves(job, &cutoffs, error);
+    for (int i = 0; done && i < cutoffs.count; i++) {
+        const TestRow blank = {.cutoff = cutoffs.items[i],
+                               .converged = converged || cutoffs.items[i].rule == CUTOFF_RULES};
+        done = test_cutoff(job, blank, flat_prior ? job->analysis.prior : NULL, rows, error);
+    }
+    return done ? g_steal_pointer(&rows) : NULL;
 }

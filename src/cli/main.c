@@ -29,6 +29,7 @@ static const Command *const COMMANDS[] = {
     &ROW_COMMAND,
     &COLLECT_COMMAND,
     &WHITEN_COMMAND,
+    &HISTORY_COMMAND,
     &REPORT_COMMAND,
     NULL,
 };

@@ -4,6 +4,7 @@ program_sources = files(
   'campaign.c',
   'report.c',
   'whiten.c',
+  'history.c',
   'jobs.c',
   'mismatch_jobs.c',
   'row.c',

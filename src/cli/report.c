@@ -56,7 +56,7 @@ static bool report(const Arguments *arguments, ChorusError *error) {
 const Command REPORT_COMMAND = {
     .name = "report",
     .operands = "OUTDIR | SOURCE... --output FOLDER",
-    .summary = "Draw runs, consistency tests, fits, campaigns or P-P tests on one HTML page",
+    .summary = "Draw runs, tests, fits, campaigns or a simulation on one HTML page",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .options =
@@ -64,6 +64,7 @@ const Command REPORT_COMMAND = {
             {"output", "FOLDER",
              "For report.html and figures/. Several folders or SAMPLES are laid over each other"},
             {"labels", "A,B,C", "Their names in the legends"},
+            {"rows", "A,B,C", "The rows of a campaign to draw; otherwise the first 120"},
             {"format", "png|pdf|svg", "Of the figures' files; png by default"},
             {"verification", "TABLE", "Mismatches to judge a fit on; repeatable"},
             {0}},

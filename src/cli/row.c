@@ -3,9 +3,12 @@
 #include <sys/file.h>
 
 #include "cli/command.h"
+#include "cli/imrct_runs.h"
 #include "cli/run.h"
 #include "io/campaign/files.h"
 #include "io/campaign/findings.h"
+#include "io/campaign/plan.h"
+#include "io/consistency/verdicts.h"
 #include "io/run/run_result.h"
 
 /* The noise is already drawn from the true curve. Dividing the curve by a factor then multiplies
@@ -22,10 +25,9 @@ static void scale_likelihood(Job *job, double scale) {
         g_strdup_printf("%s# WRONG ON PURPOSE: ln L is scaled by %g.\n", settings, scale);
 }
 
-static bool scale_distance(const char *folder, const char *config, double snr, ChorusError *error) {
+static bool scale_distance(const char *folder, double snr, ChorusError *error) {
     g_autofree char *path = g_build_filename(folder, UNSCALED_FILE, NULL);
-    g_autoptr(Job) job =
-        analysis_load(config, (Options){1, &(Option){"injection-file", path}}, LOAD_DATA, error);
+    g_autoptr(Job) job = row_load_signal(folder, UNSCALED_FILE, error);
     g_autoptr(Table) point = job ? table_read(path, error) : NULL;
     if (!point) {
         return false;
@@ -48,17 +50,7 @@ static bool has_samples(const Outcome *outcome, ChorusError *error) {
     return true;
 }
 
-static bool analyse(const char *config, Options keys, double scale, json_t *findings,
-                    ChorusError *error) {
-    g_autoptr(Job) job = analysis_load(config, keys, LOAD_EVERYTHING, error);
-    if (!job) {
-        return false;
-    }
-    add_injection_findings(findings, job);
-    if (scale != 1) {
-        scale_likelihood(job, scale);
-    }
-    fputs(job->notes->str, stderr);
+static bool analyse(const Job *job, json_t *findings, ChorusError *error) {
     Outcome outcome = {0};
     const bool sampled = run_prepare_outdir(job, error) && run_job(job, stderr, &outcome, error) &&
                          has_samples(&outcome, error);
@@ -70,31 +62,45 @@ static bool analyse(const char *config, Options keys, double scale, json_t *find
     return converged;
 }
 
-/* `imrct`, with its table kept in the folder. */
-static bool test_consistency(const char *folder, const char *config, Options keys,
-                             const char *cutoffs, ChorusError *error) {
-    g_autofree char *path = g_build_filename(folder, CONSISTENCY_FILE, NULL);
-    if (!freopen(path, "w", stdout)) {
-        return failure(error, "cannot write %s", path);
-    }
-    const Arguments arguments = {1, &config, {1, &(Option){"cutoff", cutoffs}}, keys};
-    const bool done = IMRCT_COMMAND.run(&arguments, error);
-    return fflush(stdout) == 0 ? done : failure(error, "cannot write %s", path);
+static bool test_consistency(const char *folder, const Job *job, const char *list,
+                             ChorusError *error) {
+    Cutoffs cutoffs;
+    g_autoptr(GArray) rows = cutoffs_read(list, &cutoffs, error)
+                                 ? run_consistency_tests(job, cutoffs, false, error)
+                                 : NULL;
+    g_autoptr(Table) table = rows ? verdicts_table(rows) : NULL;
+    return table && folder_write_table(folder, CONSISTENCY_FILE, table, error) &&
+           check_tests_converged(rows, error);
 }
 
 static bool do_task(const char *folder, const json_t *task, Options keys, json_t *findings,
                     ChorusError *error) {
-    g_autofree char *config = g_build_filename(folder, CONFIG_FILE, NULL);
     const double snr = number_in(task, "snr");
-    if (snr > 0 && !scale_distance(folder, config, snr, error)) {
+    if (snr > 0 && !scale_distance(folder, snr, error)) {
         return false;
     }
-    const bool converged =
-        analyse(config, keys, number_in(task, "likelihood_scale"), findings, error);
+    g_autofree char *config = g_build_filename(folder, CONFIG_FILE, NULL);
+    g_autoptr(Job) job = analysis_load(config, keys, LOAD_EVERYTHING, error);
+    if (!job) {
+        return false;
+    }
+    fputs(job->notes->str, stderr);
+    add_injection_findings(findings, job);
+    const double scale = number_in(task, "likelihood_scale");
+    if (scale != 1) {
+        scale_likelihood(job, scale);
+    }
+    const bool converged = analyse(job, findings, error);
     if (!json_object_get(task, "cutoffs") || !json_object_get(findings, "scores")) {
         return converged;
     }
-    return test_consistency(folder, config, keys, text_in(task, "cutoffs"), error) && converged;
+    /* The test may use its error as it goes, and the run's must outlast that. */
+    ChorusError cause;
+    if (!test_consistency(folder, job, text_in(task, "cutoffs"), &cause)) {
+        *error = cause;
+        return false;
+    }
+    return converged;
 }
 
 static bool row(const Arguments *arguments, ChorusError *error) {

@@ -52,8 +52,9 @@ static bool finish_row(GHashTable *running, guint place, guint count, ChorusErro
     }
     g_hash_table_remove(running, GINT_TO_POINTER(child));
     json_auto_t *outcome = row_outcome(folder);
-    fprintf(stderr, "[%u/%u] %s: %s\n", place, count, folder,
-            outcome ? text_in(outcome, "status") : "failed");
+    const char *message = text_in(outcome, "message");
+    fprintf(stderr, "[%u/%u] %s: %s%s%s\n", place, count, folder,
+            outcome ? text_in(outcome, "status") : "failed", *message ? ": " : "", message);
     return outcome || record_crash(folder, wait_status, error);
 }
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -10,8 +11,10 @@ import time
 import h5py
 import numpy as np
 import pytest
+from simulation_files import write_simulation
 
 NAMES = ["first", "it's <b>$x$ `touch y`"]
+MODELS = ["IMRPhenomXPHMST", "IMRPhenomTPHM"]
 
 
 def read(path):
@@ -74,12 +77,56 @@ def test_a_killed_campaign_resumes_to_the_same_samples(chorus, narrow, points, t
 
 
 @pytest.mark.slow
-def test_a_row_may_have_its_consistency_test(chorus, narrow, points, tmp_path):
-    chorus("campaign", narrow, points(), "--cutoff", "70", "--snr", 20)
-    (row,) = read(tmp_path / "outdir" / "consistency.tsv")
-    assert (row["name"], row["cutoff"], row["consistent"]) == ("row_000", "70", "True")
-    chorus("report", "outdir/row_000")
-    assert (tmp_path / "outdir/row_000/figures/consistency_deviations.png").exists()
+def test_every_model_and_method_has_its_consistency_test(chorus, narrow, points, tmp_path):
+    keys = (
+        "--waveform-approximant",
+        ",".join(MODELS),
+        "--effective-samples",
+        100,
+        "--sampling-seed",
+        1,
+    )
+    chorus("campaign", narrow, points(name="nan"), *keys, "--cutoff", 70, "--snr", 12)
+    out = tmp_path / "outdir"
+    rows = {row["model"]: row for row in read(out / "consistency.tsv")}
+    assert list(rows) == [*MODELS, "NR-informed", "evidence-informed", "equal-weight"]
+    assert {row["consistent"] for row in rows.values()} == {"True"}
+    for model, ending in [(MODELS[1], f"_{MODELS[1]}"), ("equal-weight", "_equal")]:
+        parts = [
+            f"--{p}={out}/nan/nan_70_{p}{ending}_result.hdf5" for p in ("inspiral", "ringdown")
+        ]
+        assert chorus.table("imrct", *parts)["d2d"] == float(rows[model]["d2d"])
+        assert read(out / "averages.tsv")[0][model] == rows[model]["d2d"]
+
+    assert "no campaign here has a row named b" in chorus.refusal("report", out, "--rows", "nan,b")
+    chorus("report", out, "--rows", "nan")
+    drawn = {path.stem for path in (out / "figures").iterdir()}
+    assert {"campaign_methods", "consistency_70", "consistency_70_methods"} < drawn
+
+
+@pytest.mark.slow
+def test_a_model_can_be_injected_in_place_of_a_simulation(chorus, narrow, tmp_path):
+    write_simulation(tmp_path / "my file.h5")
+    row = {"numerical_relativity_file": "my file.h5", "total_mass": 83, "iota": 1, "phase": 0}
+    row |= {"psi": 0, "ra": 1, "dec": 0, "injection_waveform_arguments": "{minimum_frequency: 19}"}
+    chorus("campaign", narrow, "-", "--snr", 10, stdin=chorus.tsv(row))
+    assert "{minimum_frequency: 19}" in (tmp_path / "outdir/row_000/config.ini").read_text()
+    (simulated,) = read(tmp_path / "outdir/injected.tsv")
+    assert [float(simulated[name]) for name in ("a_1", "iota")] == pytest.approx([0.7, 1], abs=1e-4)
+
+    chorus("campaign", narrow, "outdir/injected.tsv", "--outdir", "again")
+    assert read(tmp_path / "again/runs.tsv")[0]["injected_model"] == "IMRPhenomXPHM"
+    (modelled,) = read(tmp_path / "again/injected.tsv")
+    assert modelled.pop("name") == "row_000"
+    assert all(float(x) == pytest.approx(float(simulated[n]), 1e-12) for n, x in modelled.items())
+
+
+def test_a_fault_of_every_row_is_refused_before_any_runs(chorus, narrow, truth, tmp_path):
+    del truth["psi"]
+    table = chorus.tsv(truth | {"name": ["a", "b"]})
+    message = chorus.refusal("campaign", narrow, "-", "--scheduler", "slurm", stdin=table)
+    assert re.search("none of the 2 rows.*line 2.*psi", message)
+    assert not (tmp_path / "outdir/jobs").exists()
 
 
 @pytest.mark.parametrize("names", [["a", "A"], ["../up"], [".."], ["scores.tsv"], ["x" * 200]])
@@ -127,6 +174,40 @@ def test_pp_draws_models_from_their_prior(chorus, simulation, tmp_path):
         chances = weights[f"weight_{model}"]
         drawn = sum(row["injection_waveform_approximant"] == model for row in rows)
         assert abs(drawn - chances.sum()) < 3 * np.sqrt(np.sum(chances * (1 - chances)))
+
+
+@pytest.mark.slow
+def test_pp_ranks_the_injected_model(chorus, narrow, tmp_path):
+    keys = "--waveform-approximant", ",".join(MODELS), "--sampling-seed", 1
+    table = chorus.table("pp", narrow, *keys, "--count", 1)
+    assert table["parameter"][-2] == "waveform_approximant"
+    (run,) = read(tmp_path / "outdir/runs.tsv")
+    own = float(run[f"probability_{run['injected_model']}"])
+    likelier = 0 if own > 0.5 else 1 - own
+    assert likelier <= float(run["rank_waveform_approximant"]) <= likelier + own
+
+
+def test_pp_fails_model_probabilities_that_are_too_sure(chorus, narrow, tmp_path):
+    chorus("pp", narrow, "--count", 50, "--plan-only")
+    for place, task in enumerate(tmp_path.glob("outdir/*/task.json")):
+        even, is_first = (place + 0.5) / 50, place % 2 == 0
+        outcome = {
+            "status": "converged",
+            "task": json.loads(task.read_text()),
+            "summary": {"injected_model": MODELS[not is_first], "network_snr": 10 + even},
+            "probabilities": dict(zip(MODELS, (0.9, 0.1), strict=True)),
+            "ranks": {
+                "a_1": even,
+                "waveform_approximant": 0.9 * even if is_first else 0.9 + 0.1 * even,
+            },
+        }
+        task.with_name("outcome.json").write_text(json.dumps(outcome))
+    chorus("report", "outdir")
+    page = (tmp_path / "outdir/report.html").read_text()
+    assert "the parameters passes" in page
+    assert "the model probabilities FAILS" in page
+    first = read(tmp_path / "outdir/models.tsv")[0]
+    assert (first["injected"], float(first["expected"])) == ("25", pytest.approx(45))
 
 
 def test_pp_fails_ranks_that_are_too_extreme(chorus, narrow, tmp_path):

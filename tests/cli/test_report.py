@@ -1,9 +1,12 @@
-"""`report` and `whiten`. tests/cli/test_campaign.py draws campaigns and consistency tests."""
+"""`report`, `whiten` and `history`. test_campaign.py draws campaigns and consistency tests."""
 
 import re
 
 import numpy as np
 import pytest
+from simulation_files import SUN_S, polarisations, write_simulation
+
+MPC_S = 1.0292712505433e14
 
 
 @pytest.fixture
@@ -43,3 +46,30 @@ def test_whitened_noise_has_unit_variance(chorus, simulation, truth):
     np.testing.assert_allclose(table["median"], table["injected"], atol=1e-3)
     assert np.std(table["data"] - table["injected"]) == pytest.approx(1, abs=0.07)
     assert abs(table["time"][np.argmax(np.abs(table["median"]))]) < 0.04
+
+
+@pytest.mark.parametrize(
+    ("frame", "view"), [("l", {"iota": 0, "phase": 0}), ("j", {"theta_jn": 0, "phi_jl": 0})]
+)
+def test_a_history_has_the_strain_that_is_injected(chorus, tmp_path, frame, view):
+    write_simulation(tmp_path / "simulation.h5", 1)
+    history = chorus.table("history", "simulation.h5")
+    mass, hertz = 90, np.arange(60, 140, 10)
+    spectra = polarisations(chorus, view | {"total_mass": mass})[0][:, 4 * hertz]
+    injected = np.linalg.norm(spectra, axis=0) * MPC_S / (mass * SUN_S) ** 2
+    waves = np.exp(-2j * np.pi * np.outer(hertz * mass * SUN_S, history["time"]))
+    waves *= np.sin(np.minimum((history["time"] - history["time"][0]) / 400, np.pi / 2)) ** 2
+    own = np.hypot(*(np.abs(waves @ history[f"{name}_{frame}"]) for name in ("plus", "cross")))
+    np.testing.assert_allclose(own, injected, rtol=0.005)
+
+
+def test_a_simulations_spins_are_drawn_around_j(chorus, tmp_path):
+    write_simulation(tmp_path / "simulation.h5")
+    history = chorus.table("history", "simulation.h5")
+    # They were made up on cones around z, which is close to J.
+    for body, mass, spin, opening in [(1, 2 / 3, 0.7, 1.2), (2, 1 / 3, 0.4, 2.0)]:
+        x, y, z = (history[f"s_{body}{axis}"] for axis in "xyz")
+        np.testing.assert_allclose(np.hypot(np.hypot(x, y), z), spin * mass**2, rtol=1e-4)
+        np.testing.assert_allclose(np.arctan2(np.hypot(x, y), z), opening, atol=0.05)
+    chorus("report", "simulation.h5", "--output", "page")
+    assert (tmp_path / "page/figures/simulation_history.png").exists()

@@ -7,7 +7,7 @@ from pathlib import Path
 import matplotlib.style
 
 from gwchorus import BadInputError, ChorusError
-from gwchorus.report import campaign, consistency, fits, overlay, pp, program, run
+from gwchorus.report import campaign, consistency, fits, overlay, pp, program, run, simulation
 from gwchorus.report.page import Page
 from gwchorus.report.sources import Source, read_source
 from gwchorus.report.style import STYLE
@@ -22,10 +22,16 @@ def describe(page: Page, source: Source, verification: list[Path]) -> None:
         consistency.add_section(page, source.tests)
     for fit in source.fits:
         fits.add_section(page, fit, verification)
+    if source.simulation:
+        simulation.add_section(page, source.simulation)
+
+
+def _words(text: str | None) -> list[str]:
+    return [word.strip() for word in text.split(",")] if text else []
 
 
 def labelled_sources(paths: list[Path], labels: str | None) -> list[Source]:
-    names = [name.strip() for name in labels.split(",")] if labels else []
+    names = _words(labels)
     if names and (len(names) != len(paths) or len(set(names)) < len(names)):
         raise BadInputError(f"--labels takes {len(paths)} different names, between commas")
     names = names or [path.resolve().name for path in paths]
@@ -34,11 +40,20 @@ def labelled_sources(paths: list[Path], labels: str | None) -> list[Source]:
     return [read_source(path, name) for path, name in zip(paths, names, strict=True)]
 
 
+def choose_rows(sources: list[Source], names: list[str]) -> None:
+    known = {name for source in sources if source.plan for name in source.plan["names"]}
+    if unknown := [name for name in names if name not in known]:
+        raise BadInputError(f"--rows: no campaign here has a row named {unknown[0]}")
+    for source in sources:
+        source.chosen_rows = list(dict.fromkeys(names))
+
+
 def write_report(options: argparse.Namespace) -> Path:
     paths: list[Path] = options.paths
     if not options.output and not (len(paths) == 1 and paths[0].is_dir()):
         raise BadInputError("name a folder for the report with --output")
     sources = labelled_sources(paths, options.labels)
+    choose_rows(sources, _words(options.rows))
     title = ", ".join(source.name for source in sources)
     page = Page(options.output or paths[0], title, options.format)
     if len(sources) == 1:
@@ -54,6 +69,7 @@ def main() -> int:
     parser.add_argument("--program", default=program.DEFAULT)
     parser.add_argument("--output", type=Path)
     parser.add_argument("--labels")
+    parser.add_argument("--rows")
     parser.add_argument("--format", default="png")
     parser.add_argument("--verification", action="append", type=Path, default=[])
     options = parser.parse_args()

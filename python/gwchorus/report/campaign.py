@@ -1,7 +1,7 @@
 """The section on a campaign."""
 
 import contextlib
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -10,8 +10,8 @@ from gwchorus.report import consistency, program
 from gwchorus.report.page import Page
 from gwchorus.report.ridges import add_ridges
 from gwchorus.report.sources import Run, Source, Test, read_folder
+from gwchorus.results import SCORED
 
-SCORED = ("total_mass", "mass_ratio", "chi_eff", "chi_p")
 MAX_DRAWN_ROWS = 120
 
 _MEASURES = {
@@ -40,17 +40,37 @@ def finished(runs: pd.DataFrame) -> pd.DataFrame:
     return runs[runs["status"].isin(["converged", "unconverged"])]
 
 
-def read_rows(
-    page: Page, source: Source, runs: pd.DataFrame
-) -> Iterator[tuple[str, Run, list[Test]]]:
-    names = finished(runs)["name"]
-    if len(names) > MAX_DRAWN_ROWS:
+@dataclass
+class Row:
+    name: str
+    large_ratio: int  # Q = m1/m2, rounded
+    run: Run
+    tests: list[Test]
+
+
+def read_rows(page: Page, source: Source, runs: pd.DataFrame) -> list[Row]:
+    """Those that were chosen, or else the first."""
+    done = finished(runs).set_index("name")
+    names = [name for name in source.chosen_rows or done.index if name in done.index]
+    if source.chosen_rows:
+        page.text(f"The figures show these rows of {source.name}: {', '.join(names) or 'none'}.")
+    elif len(names) > MAX_DRAWN_ROWS:
         page.text(f"The figures show the first {MAX_DRAWN_ROWS} of {len(names)} rows.")
-    for name in names.head(MAX_DRAWN_ROWS):
-        # A table marks with an apostrophe a name that a spreadsheet would take for a formula.
-        row = read_folder(source.path / name.removeprefix("'"), name)
-        if row.runs:
-            yield row.path.name, row.runs[0], row.tests
+        names = names[:MAX_DRAWN_ROWS]
+    rows = []
+    for name in names:
+        found, q = read_folder(source.path / name, name), done.at[name, "mass_ratio"]
+        if found.runs:
+            rows.append(Row(name, round(max(q, 1 / q)), found.runs[0], found.tests))
+    return rows
+
+
+def _groups(source: Source, rows: list[Row]) -> dict[str, list[Row]]:
+    """By Q, unless they were chosen. A key ends the names of its figures."""
+    if source.chosen_rows:
+        return {"": rows}
+    ratios = sorted({row.large_ratio for row in rows})
+    return {f"Q{ratio}": [row for row in rows if row.large_ratio == ratio] for ratio in ratios}
 
 
 def _add_averages(page: Page, source: Source) -> None:
@@ -61,13 +81,14 @@ def _add_averages(page: Page, source: Source) -> None:
             page.table(rows.dropna(axis="columns", how="all"), caption)
 
 
-def _add_consistency(page: Page, source: Source, tests: list[Test]) -> None:
-    page.section("Consistency of the inspiral and the ringdown", "consistency")
+def _add_consistency(page: Page, source: Source, groups: dict[str, list[Row]]) -> None:
+    page.section(consistency.HEADING, "consistency")
     if (source.path / "consistency.tsv").exists():
-        rows = program.read_table(source.path / "consistency.tsv")
-        shown = ["name", "model", "cutoff", "cutoff_hz", "d2d", "consistent"]
-        page.table(rows[shown], "d2d is the probability inside the contour through zero.")
-    consistency.add_figures(page, tests)
+        table = program.read_table(source.path / "consistency.tsv")
+        table = table[table["name"].isin(source.chosen_rows or table["name"])]
+        consistency.add_table(page, table)
+    for group, rows in groups.items():
+        consistency.add_figures(page, [test for row in rows for test in row.tests], group)
 
 
 def add_section(page: Page, source: Source) -> None:
@@ -82,15 +103,16 @@ def add_section(page: Page, source: Source) -> None:
             "so the ranking of models is an extrapolation."
         )
     _add_averages(page, source)
-    ratios = done["mass_ratio"].combine(1 / done["mass_ratio"], max).round()
-    group_of = dict(zip(done["name"].str.removeprefix("'"), ratios, strict=True))
-    rows = list(read_rows(page, source, runs))
+    rows = read_rows(page, source, runs)
+    groups = _groups(source, rows)
     for kind in ("models", "methods"):
-        for group in sorted(set(ratios)):
-            cases = {n: getattr(run, kind) for n, run, _ in rows if group_of[n] == group}
+        for group, members in groups.items():
+            cases = {row.name: getattr(row.run, kind) for row in members}
             if any(cases.values()):
-                caption = f"Posteriors at Q = {group:.0f}, by {kind[:-1]}."
-                add_ridges(page, cases, SCORED, f"{kind}_Q{group:.0f}", caption)
+                add_ridges(page, cases, SCORED, f"{kind}_{group}", f"Posteriors by {kind[:-1]}.")
     page.table(runs.drop(columns="message"), "Every row.")
-    if tests := [test for *_, own in rows for test in own]:
-        _add_consistency(page, source, tests)
+    if (source.path / "injected.tsv").exists():
+        injected = program.read_table(source.path / "injected.tsv")
+        page.table(injected.drop(columns=["mass_1", "mass_2", "geocent_time"]), "The true values.")
+    if any(row.tests for row in rows):
+        _add_consistency(page, source, groups)

@@ -66,5 +66,10 @@ def draw_contours(
         return
     across, up, density, at_samples = surface(x, y)
     levels = np.unique(np.quantile(at_samples, 1 - np.array(shares)))
-    axes.contour(across, up, density, levels, colors=[colour], linewidths=1.4)
+    # The axes' limits follow the grid, so it is cut down to what the contours reach.
+    rows, columns = (
+        slice(max(0, i.min() - 1), i.max() + 2) for i in np.nonzero(density >= levels[0])
+    )
+    shown = across[columns], up[rows], density[rows, columns]
+    axes.contour(*shown, levels, colors=[colour], linewidths=1.4)
     axes.use_sticky_edges = False

@@ -9,6 +9,7 @@ from gwchorus.report import campaign, consistency, posteriors
 from gwchorus.report.page import Page
 from gwchorus.report.ridges import add_ridges
 from gwchorus.report.sources import Series, Source, Test
+from gwchorus.results import SCORED
 
 
 def _add_runs(page: Page, series: Series) -> None:
@@ -38,24 +39,22 @@ def add_sections(page: Page, sources: list[Source]) -> None:
     row_tests: list[Test] = []
     for source in sources:
         if not (source.runs or source.tests or source.plan):
-            raise BadInputError(f"{source.path} holds only a fit, which has a report of its own")
+            raise BadInputError(f"{source.path} is a fit or a simulation, which has its own report")
         for run in source.runs:
             several = len(source.runs) > 1
             series[f"{source.name}: {run.answer.label}" if several else source.name] = run.answer
         tests += _of_source(source.tests, source)
         if source.plan:
-            for name, run, own in campaign.read_rows(
-                page, source, campaign.collected_runs(page, source)
-            ):
-                cases.setdefault(name, {})[source.name] = run.answer
-                row_tests += _of_source(own, source)
+            for row in campaign.read_rows(page, source, campaign.collected_runs(page, source)):
+                cases.setdefault(row.name, {})[source.name] = row.run.answer
+                row_tests += _of_source(row.tests, source)
     if series:
         _add_runs(page, series)
     if tests:
         consistency.add_section(page, tests)
     if cases:
         page.section("Campaigns", "campaigns")
-        add_ridges(page, cases, campaign.SCORED, "rows", "Each campaign's answer for each row.")
+        add_ridges(page, cases, SCORED, "rows", "Each campaign's answer for each row.")
     if row_tests:
         page.section("The campaigns' consistency tests", "campaigns")
         consistency.add_figures(page, row_tests)

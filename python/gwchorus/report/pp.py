@@ -13,6 +13,8 @@ from gwchorus.report.style import FIRST, TRUTH, new_figure, plain
 
 _PASS_MARK = 0.01  # as in src/io/campaign/pp_test.c
 _TAILS = (0.00135, 0.02275, 0.15866)  # beyond 3, 2 and 1 standard deviations
+_PROBABILITY_EDGES = (0.05, 0.3, 0.7, 0.95)
+_MODEL = "waveform_approximant"
 
 
 def _draw_bands(axes: Axes, count: int) -> None:
@@ -35,7 +37,7 @@ def _add_curves(page: Page, runs: pd.DataFrame, p_values: pd.DataFrame) -> None:
     for place, (name, p_value) in enumerate(curves):
         ranks = np.sort(runs[f"rank_{name}"])
         heights = np.r_[np.arange(len(ranks) + 1) / len(ranks), 1]
-        colour = TRUTH if name == "waveform_approximant" else colormaps["tab20"](place)
+        colour = TRUTH if name == _MODEL else colormaps["tab20"](place)
         label = f"{plain(name)} ({p_value:.2g})"
         axes.step(np.r_[0, ranks, 1], heights, where="post", color=colour, label=label, lw=1.2)
     axes.set(xlabel="Share of the posterior below the truth", ylabel="Share of the signals")
@@ -43,6 +45,35 @@ def _add_curves(page: Page, runs: pd.DataFrame, p_values: pd.DataFrame) -> None:
     axes.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
     caption = "The P-P plot, with Kolmogorov-Smirnov p-values and bands of 1, 2 and 3 deviations."
     page.figure(figure, "curves", caption)
+
+
+def _add_verdict(page: Page, subject: str, p_value: float, more: str = "") -> None:
+    passes = p_value > _PASS_MARK
+    (page.text if passes else page.warning)(
+        f"The test of {subject} {'passes' if passes else 'FAILS'}: its p-value is {p_value:.3g}, "
+        f"and the mark is {_PASS_MARK}. {more}"
+    )
+
+
+def _add_models(page: Page, runs: pd.DataFrame, counts: pd.DataFrame) -> None:
+    page.table(counts, "How often each model was injected, and the sum of its probabilities.")
+    pairs = pd.concat(
+        pd.DataFrame({"p": runs[f"probability_{model}"], "hit": runs["injected_model"] == model})
+        for model in counts["model"]
+    )
+    pairs["variance"] = pairs["p"] * (1 - pairs["p"]).clip(lower=0)
+    bins = pairs.groupby(np.digitize(pairs["p"].to_numpy(), _PROBABILITY_EDGES))
+    means, spreads = bins.mean(), np.sqrt(bins["variance"].sum()) / bins.size()
+    figure = new_figure(5, 4.8)
+    axes = figure.add_subplot(aspect="equal", xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
+    axes.plot([0, 1], [0, 1], color="#aaaaaa", linewidth=1)
+    axes.errorbar(means["p"], means["p"], 2 * spreads, fmt="none", color="#aaaaaa", capsize=3)
+    axes.plot(means["p"], means["hit"], "o", color=FIRST)
+    axes.set(xlabel="A model's posterior probability", ylabel="Share of signals made by that model")
+    caption = (
+        "Every model and signal, in bins. Calibrated dots lie within the bars of 2 deviations."
+    )
+    page.figure(figure, "models", caption)
 
 
 def _add_snrs(page: Page, runs: pd.DataFrame) -> None:
@@ -61,17 +92,12 @@ def add_section(page: Page, source: Source) -> None:
         page.warning(f"ln L was scaled by {scale:g} on purpose.")
     p_values = program.read_table(source.path / "p_values.tsv")
     combined = p_values.iloc[-1]
-    passes = combined["p_value"] > _PASS_MARK
-    (page.text if passes else page.warning)(
-        f"The test {'passes' if passes else 'FAILS'}: the combined p-value is "
-        f"{combined['p_value']:.3g}, and the mark is {_PASS_MARK}. The 90% intervals hold "
-        f"{combined['coverage']:.1%} of the truths."
-    )
+    coverage = f"The 90% intervals hold {combined['coverage']:.1%} of the truths."
+    _add_verdict(page, "the parameters", combined["p_value"], coverage)
+    for p_value in p_values["p_value"][p_values["parameter"] == _MODEL]:
+        _add_verdict(page, "the model probabilities", p_value)
     _add_curves(page, runs, p_values)
     page.table(p_values, "Coverage is that of the 90% intervals.")
     if (source.path / "models.tsv").exists():
-        page.table(
-            program.read_table(source.path / "models.tsv"),
-            "How often each model was injected, and the sum of its posterior probabilities.",
-        )
+        _add_models(page, runs, program.read_table(source.path / "models.tsv"))
     _add_snrs(page, runs)

@@ -15,10 +15,15 @@ PATH = ContextVar("program", default=DEFAULT)
 _TEXT_COLUMNS = ("name", "Q", "cutoff", "consistent", "parameter", "model", "message")
 
 
+def _as_typed(cell: str) -> str:
+    """A table marks with an apostrophe the text that a spreadsheet would take for a formula."""
+    return cell.removeprefix("'")
+
+
 def read_table(source: Path | io.StringIO) -> pd.DataFrame:
-    types = dict.fromkeys(_TEXT_COLUMNS, str)
+    texts = dict.fromkeys(_TEXT_COLUMNS, _as_typed)
     missing = ["nan", "-nan"]
-    return pd.read_csv(source, sep="\t", dtype=types, keep_default_na=False, na_values=missing)
+    return pd.read_csv(source, sep="\t", converters=texts, keep_default_na=False, na_values=missing)
 
 
 def ask(*words: object, stdin: str = "", folder: Path | None = None) -> str:

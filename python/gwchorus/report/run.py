@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import CenteredNorm
 
-from gwchorus import weights
+from gwchorus import BadInputError, weights
 from gwchorus.report import posteriors, program
 from gwchorus.report.page import Page
 from gwchorus.report.sources import Run
@@ -67,10 +67,19 @@ def _spin_survey(run: Run) -> pd.DataFrame:
     return points
 
 
-def _add_mismatch_ratios(page: Page, run: Run) -> None:
+def _fits_of(run: Run) -> Path | str | None:
+    """Those that the run used, or else the published ones if they cover its models."""
     prior = run.answer.setting("model-prior") or "published"
-    is_file = prior.lower() not in ("published", "uniform", "exact")
-    fits = (run.working_folder() or Path()) / prior if is_file else "published"
+    if prior.lower() not in ("published", "uniform", "exact"):
+        return (run.working_folder() or Path()) / prior
+    try:
+        weights(_spin_survey(run).head(1), list(run.models))
+    except BadInputError:
+        return None
+    return "published"
+
+
+def _add_mismatch_ratios(page: Page, run: Run, fits: Path | str) -> None:
     points = _spin_survey(run)
     fitted = weights(points, list(run.models), model_prior=fits)
     spins, _ = read_columns(points, ("chi_perp", "chi_par"))
@@ -137,9 +146,9 @@ def add_section(page: Page, run: Run) -> None:
         posteriors.add_marginals(page, run.methods, "methods", "Posteriors by method.")
     if run.models:
         posteriors.add_marginals(page, run.models, "models", "Posteriors by model.")
-    if len(run.models) > 1:
+    if len(run.models) > 1 and (fits := _fits_of(run)):
         with page.optional("the mismatch ratios"):
-            _add_mismatch_ratios(page, run)
+            _add_mismatch_ratios(page, run, fits)
     posteriors.add_corner(page, {next(iter(run.posteriors)): answer})
     posteriors.add_sky(page, answer)
     if answer.own("settings"):

@@ -1,10 +1,13 @@
-"""Finding what a folder or a file holds: runs, consistency tests, fits, or a campaign."""
+"""Finding what a folder or file holds: runs, consistency tests, fits, a simulation, a campaign."""
 
+import contextlib
 import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import h5py
 
 from gwchorus import BadInputError
 from gwchorus.report.density import Floats
@@ -106,6 +109,7 @@ class Test:
     cutoff: str
     inspiral: Path
     ringdown: Path
+    is_mixture: bool  # then `model` names a method of combining the models
 
 
 @dataclass
@@ -115,7 +119,9 @@ class Source:
     runs: list[Run] = field(default_factory=list)
     tests: list[Test] = field(default_factory=list)
     fits: list[Path] = field(default_factory=list)
+    simulation: Path | None = None
     plan: dict[str, Any] | None = None
+    chosen_rows: list[str] = field(default_factory=list)
 
 
 def _is_fit(path: Path) -> bool:
@@ -125,16 +131,24 @@ def _is_fit(path: Path) -> bool:
         return b'"chorus-fit"' in file.read(200)
 
 
+def _is_simulation(path: Path) -> bool:
+    if not h5py.is_hdf5(path):
+        return False
+    with contextlib.suppress(OSError), h5py.File(path) as file:  # the library says what is wrong
+        return "amp_l2_m2" in file
+    return False
+
+
 def _tests(halves: dict[tuple[str, str, str], Run]) -> list[Test]:
     tests = []
     for (case, cutoff, part), inspiral in halves.items():
         ringdown = halves.get((case, cutoff, "ringdown"))
         if part != "inspiral" or not ringdown:
             continue
-        for name in [*inspiral.models, *list(inspiral.methods)[:1]]:
+        for name in [*inspiral.models, *inspiral.methods]:
             if name in ringdown.posteriors:
                 paths = inspiral.posteriors[name].path, ringdown.posteriors[name].path
-                tests.append(Test(case, name, cutoff, *paths))
+                tests.append(Test(case, name, cutoff, *paths, name in inspiral.methods))
     return tests
 
 
@@ -164,6 +178,8 @@ def read_folder(path: Path, name: str) -> Source:
 def read_source(path: Path, name: str) -> Source:
     if _is_fit(path):
         return Source(name, path, fits=[path])
+    if _is_simulation(path):
+        return Source(name, path, simulation=path)
     if not path.is_dir():
         return Source(name, path, runs=[Run.of([Samples.read(path)])])
     source = read_folder(path, name)

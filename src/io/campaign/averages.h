@@ -1,7 +1,7 @@
 /* Averages over a campaign's rows by mass ratio: equation 18 of arXiv:2506.19990. */
 #pragma once
 
-#include "io/campaign/ledger.h"
+#include "io/table/ledger.h"
 
 typedef struct Averages Averages;
 
@@ -12,7 +12,6 @@ typedef struct {
 
 Averages *averages_create(void);
 void averages_free(Averages *averages);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Averages, averages_free)
 
 /* Counts towards all rows, and towards those whose Q = 1 / mass_ratio rounds to the same number. */
 void averages_add(Averages *averages, Averaged what, double mass_ratio, bool converged,

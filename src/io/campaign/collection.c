@@ -12,11 +12,21 @@ enum { ROWS_TO_NAME = 20 };
 
 typedef struct {
     Collection *collection;
-    Ledger *runs, *scores, *consistency;
+    Ledger *runs, *scores;
+    Ledger *injected, *consistency; /* NULL until a row has some */
     Averages *averages;
     PpTest *test; /* or NULL */
-    bool has_consistency;
 } Collector;
+
+static void collector_clear(Collector *collector) {
+    ledger_free(collector->runs);
+    ledger_free(collector->scores);
+    g_clear_pointer(&collector->injected, ledger_free);
+    g_clear_pointer(&collector->consistency, ledger_free);
+    averages_free(collector->averages);
+    g_clear_pointer(&collector->test, pp_test_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Collector, collector_clear)
 
 typedef struct {
     const char *name, *folder, *status;
@@ -30,6 +40,11 @@ void collection_clear(Collection *collection) {
     if (collection->notes) {
         g_string_free(collection->notes, TRUE);
     }
+}
+
+static Ledger *opened(Ledger **ledger) {
+    *ledger = *ledger ? *ledger : ledger_create();
+    return *ledger;
 }
 
 static void begin_line(Ledger *ledger, const Row *row) {
@@ -72,7 +87,7 @@ static bool add_consistency(Collector *collector, const Row *row, ChorusError *e
     g_autoptr(Table) test = table_read(path, error);
     const double *d2d = test ? table_numbers(test, "d2d", error) : NULL;
     for (int line = 0; d2d && line < table_row_count(test); line++) {
-        begin_line(collector->consistency, row);
+        begin_line(opened(&collector->consistency), row);
         ledger_number(collector->consistency, "mass_ratio", row->mass_ratio);
         for (int i = 0; i < table_column_count(test); i++) {
             const char *column = table_column_name(test, i);
@@ -82,8 +97,16 @@ static bool add_consistency(Collector *collector, const Row *row, ChorusError *e
                                table_text(test, "model", line)};
         averages_add(collector->averages, what, row->mass_ratio, row->converged, d2d[line]);
     }
-    collector->has_consistency = true;
     return d2d;
+}
+
+static void add_injected(Collector *collector, const Row *row) {
+    json_t *values = json_object_get(row->outcome, "injected");
+    if (values) {
+        ledger_next_row(opened(&collector->injected));
+        ledger_text(collector->injected, "name", row->name);
+        ledger_entries(collector->injected, "", values);
+    }
 }
 
 static void note_shortfall(Collection *collection, const Row *row) {
@@ -116,6 +139,7 @@ static bool add_row(Collector *collector, const char *outdir, const char *name,
     }
     ledger_text(collector->runs, "message",
                 row.converged || !outcome ? "-" : text_in(outcome, "message"));
+    add_injected(collector, &row);
     if (!row.converged) {
         note_shortfall(collector->collection, &row);
     }
@@ -134,7 +158,8 @@ static bool add_row(Collector *collector, const char *outdir, const char *name,
 /* Without a ledger, it removes the table of an earlier collection. */
 static bool keep(const Ledger *ledger, const char *outdir, const char *name, ChorusError *error) {
     if (ledger) {
-        return ledger_write(ledger, outdir, name, error);
+        g_autoptr(Table) table = ledger_table(ledger);
+        return folder_write_table(outdir, name, table, error);
     }
     g_autofree char *path = g_build_filename(outdir, name, NULL);
     g_unlink(path);
@@ -151,9 +176,9 @@ static bool write_tables(const Collector *collector, const char *outdir, ChorusE
     collection->answer = any ? ledger_table(test ? p_values : averages) : NULL;
     return keep(collector->runs, outdir, "runs.tsv", error) &&
            keep(collector->scores, outdir, "scores.tsv", error) &&
+           keep(collector->injected, outdir, "injected.tsv", error) &&
            keep(averages, outdir, "averages.tsv", error) &&
-           keep(collector->has_consistency ? collector->consistency : NULL, outdir,
-                "consistency.tsv", error) &&
+           keep(collector->consistency, outdir, "consistency.tsv", error) &&
            keep(p_values, outdir, "p_values.tsv", error) &&
            keep(models, outdir, "models.tsv", error);
 }
@@ -165,12 +190,12 @@ bool campaign_collect(const char *outdir, Collection *collection, ChorusError *e
     }
     const json_t *names = json_object_get(plan, "names");
     *collection = (Collection){.notes = g_string_new(NULL), .rows = (int)json_array_size(names)};
-    g_autoptr(Ledger) runs = ledger_create();
-    g_autoptr(Ledger) scores = ledger_create();
-    g_autoptr(Ledger) consistency = ledger_create();
-    g_autoptr(Averages) averages = averages_create();
-    g_autoptr(PpTest) test = strcmp(text_in(plan, "kind"), "pp") == 0 ? pp_test_create() : NULL;
-    Collector collector = {collection, runs, scores, consistency, averages, test, false};
+    g_auto(Collector)
+        collector = {.collection = collection,
+                     .runs = ledger_create(),
+                     .scores = ledger_create(),
+                     .averages = averages_create(),
+                     .test = strcmp(text_in(plan, "kind"), "pp") == 0 ? pp_test_create() : NULL};
     for (int row = 0; row < collection->rows; row++) {
         if (!add_row(&collector, outdir, json_string_value(json_array_get(names, row)), error)) {
             return false;

@@ -5,22 +5,11 @@
 
 #include "analysis/ranks.h"
 #include "analysis/score.h"
-#include "analysis/summary.h"
-#include "io/config/config.h"
 #include "io/result/result.h"
+#include "io/run/method.h"
 
 /* Those of Tables 2, 3 and 5 of arXiv:2506.19990. */
 static const Quantity SCORED[] = {TOTAL_MASS, MASS_RATIO, CHI_EFF, CHI_P};
-
-static const char *method_name(const Job *job, const Posterior *posterior) {
-    if (job->analysis.model_count == 1 || posterior->weighting == SINGLE_MODEL) {
-        return job->analysis.models[posterior->model].name;
-    }
-    if (posterior->weighting == CHOSEN_PRIOR && !config_is(job->config, "model-prior", "uniform")) {
-        return "NR-informed";
-    }
-    return posterior->weighting == EQUALLY_WEIGHTED ? "equal-weight" : "evidence-informed";
-}
 
 static json_t *score_of(const Analysis *analysis, const Posterior *posterior, Quantity quantity,
                         double range) {
@@ -90,7 +79,21 @@ double injected_snr(const Job *job) {
     return sqrt(power);
 }
 
+/* bilby's 15 parameters, and the others of Tables 1, 4 and 6. */
+static json_t *injected_values(const Job *job) {
+    static const Quantity DERIVED[] = {TOTAL_MASS, MASS_RATIO, CHI_EFF, CHI_P, IOTA};
+    const Point point = point_from_parameters(&job->analysis.injection,
+                                              job->injection_model.reference_frequency_hz, NULL);
+    json_t *values = json_object();
+    for (size_t i = 0; i < PARAMETER_COUNT + G_N_ELEMENTS(DERIVED); i++) {
+        const Quantity quantity = i < PARAMETER_COUNT ? i : DERIVED[i - PARAMETER_COUNT];
+        json_set_number(values, quantity_name(quantity), point.value[quantity]);
+    }
+    return values;
+}
+
 void add_injection_findings(json_t *findings, const Job *job) {
+    json_object_set_new(findings, "injected", injected_values(job));
     json_t *summary = json_pack("{ss}", "injected_model", job->injection_model.name);
     json_set_number(summary, "mass_ratio", quantity_value(MASS_RATIO, &job->analysis.injection));
     json_set_number(summary, "network_snr", injected_snr(job));

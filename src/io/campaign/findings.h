@@ -9,9 +9,9 @@
 /* The optimal SNR of the injection in the network. */
 double injected_snr(const Job *job);
 
-/* Begins the "summary". */
+/* Adds the "injected" parameters, and begins the "summary". */
 void add_injection_findings(json_t *findings, const Job *job);
 
-/* Completes it, and adds "scores" by method and parameter, "ranks" by parameter and, for several
+/* Completes that, and adds "scores" by method and parameter, "ranks" by parameter and, for several
  * models, their "probabilities". */
 void add_run_findings(json_t *findings, const Job *job, const Outcome *outcome);

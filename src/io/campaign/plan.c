@@ -5,100 +5,23 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/ranks.h"
 #include "io/campaign/files.h"
 #include "io/campaign/names.h"
+#include "io/campaign/overrides.h"
 #include "io/config/config.h"
 #include "io/prior/json.h"
 #include "io/run/run_result.h"
 #include "io/text/literal.h"
 
-static const char SIMULATION_KEY[] = "numerical-relativity-file";
-static const char MODEL_KEY[] = "injection-waveform-approximant";
-
 /* The keys that a column may set for its row. */
-static const char *const ROW_KEYS[] = {SIMULATION_KEY, MODEL_KEY,           "trigger-time",
-                                       "duration",     "minimum-frequency", "reference-frequency"};
-
-/* Stands in the shared settings for what each row gives. */
-static const char FROM_ROW[] = "POINTS";
+static const char *const ROW_KEYS[] = {
+    SIMULATION_KEY, MODEL_KEY,           "injection-waveform-arguments", "trigger-time",
+    "duration",     "minimum-frequency", "reference-frequency"};
 
 enum { SEED_HEX_DIGITS = 12 };
 
-static void add_key(GArray *keys, const char *name, const char *value) {
-    g_array_append_vals(keys, &(Option){name, value}, 1);
-}
-
-static Options options_of(const GArray *keys) {
-    return (Options){(int)keys->len, (const Option *)keys->data};
-}
-
-static char *campaign_seed(const Config *config) {
-    if (config_has(config, "sampling-seed")) {
-        return g_strdup_printf("%.0f", config_number(config, "sampling-seed"));
-    }
-    json_auto_t *earlier =
-        folder_read_json(config_text(config, "outdir"), PLAN_FILE, &(ChorusError){0});
-    return earlier ? g_strdup(text_in(earlier, "seed"))
-                   : g_strdup_printf("%d", g_random_int_range(1, INT_MAX));
-}
-
-Job *campaign_load(const char *path, Options overrides, const Table *points, ChorusError *error) {
-    Config *config = config_read(path, overrides, error);
-    if (!config) {
-        return NULL;
-    }
-    g_autofree char *seed = campaign_seed(config);
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Option));
-    g_array_append_vals(keys, overrides.items, overrides.count);
-    add_key(keys, "sampling-seed", seed);
-    if (!config_has(config, "generation-seed")) {
-        add_key(keys, "generation-seed", seed);
-    }
-    const bool has_models = !points || table_has(points, MODEL_KEY);
-    const bool has_simulations = points && table_has(points, SIMULATION_KEY);
-    if (!config_has(config, MODEL_KEY) && (has_models || has_simulations)) {
-        add_key(keys, MODEL_KEY, "NR_hdf5");
-    }
-    if (!config_has(config, SIMULATION_KEY) && (has_models || has_simulations)) {
-        add_key(keys, SIMULATION_KEY, FROM_ROW);
-    }
-    config_free(config);
-    add_key(keys, "injection-dict", "None");
-    add_key(keys, "injection-file", FROM_ROW);
-    add_key(keys, "injection-numbers", "None");
-    g_autoptr(Job) job = analysis_load(path, options_of(keys), LOAD_ALL_BUT_STRAIN, error);
-    if (job && has_simulations && strstr(job->settings, "numerical_relativity_file")) {
-        bad_input(error, "%s: the waveform arguments name a simulation, but each row has its own",
-                  path);
-        return NULL;
-    }
-    return g_steal_pointer(&job);
-}
-
-Table *campaign_draw(const Job *job, int count) {
-    const Analysis *analysis = &job->analysis;
-    const Random stream = {(uint64_t)config_number(job->config, "generation-seed")};
-    g_autofree double *columns = g_new(double, (size_t)count *PARAMETER_COUNT);
-    g_autofree const char **models = g_new(const char *, count);
-    g_auto(GStrv) names = g_new0(char *, count + 1);
-    for (int row = 0; row < count; row++) {
-        Random random = random_branch(stream, row);
-        const Parameters parameters = prior_draw(analysis->prior, &random);
-        for (int i = 0; i < PARAMETER_COUNT; i++) {
-            columns[i * count + row] = quantity_value(i, &parameters);
-        }
-        models[row] = analysis->models[draw_model(analysis, &parameters, &random)].name;
-        names[row] = g_strdup_printf("signal_%03d", row);
-    }
-    Table *table = table_create("the signals", count);
-    table_set_texts(table, "name", (const char *const *)names);
-    table_set_texts(table, "injection_waveform_approximant", models);
-    for (int i = 0; i < PARAMETER_COUNT; i++) {
-        table_set_numbers(table, quantity_name(i), &columns[(size_t)i * count]);
-    }
-    return table;
-}
+/* How many rows must be refused, with none that loads, before the whole table is. */
+enum { ROWS_TO_TRY = 50 };
 
 typedef struct {
     const Job *job;
@@ -192,7 +115,7 @@ static void add_row_keys(const Table *points, int row, GArray *keys) {
         const char *cell = table_text(points, ROW_KEYS[i], row);
         if (cell && *cell && !same_name(cell, "None")) {
             add_key(keys, ROW_KEYS[i], cell);
-            if (ROW_KEYS[i] == SIMULATION_KEY) {
+            if (strcmp(ROW_KEYS[i], SIMULATION_KEY) == 0) {
                 add_key(keys, MODEL_KEY, "NR_hdf5");
             }
         }
@@ -206,7 +129,7 @@ static char *row_settings(const Planner *planner, int row, const char *folder, C
     g_autofree char *injection = g_build_filename(folder, INJECTION_FILE, NULL);
     g_autofree char *sampling_seed = row_seed(job, "sampling-seed", name);
     g_autofree char *generation_seed = row_seed(job, "generation-seed", name);
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(Option));
+    g_autoptr(GArray) keys = keys_create((Options){0});
     add_key(keys, "label", name);
     add_key(keys, "outdir", folder);
     add_key(keys, "injection-file", injection);
@@ -217,6 +140,24 @@ static char *row_settings(const Planner *planner, int row, const char *folder, C
     char *settings = config ? config_as_text(config) : NULL;
     config_free(config);
     return settings;
+}
+
+static const char *given_file(const Planner *planner) {
+    return planner->purpose.snr > 0 ? UNSCALED_FILE : INJECTION_FILE;
+}
+
+/* A binary that is to be moved needs no distance, unless its masses depend on one. */
+static Table *given_binary(const Planner *planner, int row) {
+    Table *cells = table_of_rows(planner->points, row, 1);
+    const char *distance = quantity_name(LUMINOSITY_DISTANCE);
+    bool is_placed = planner->purpose.snr == 0 || table_has(cells, distance);
+    for (Quantity quantity = REDSHIFT; quantity <= TOTAL_MASS_SOURCE; quantity++) {
+        is_placed |= table_has(cells, quantity_name(quantity));
+    }
+    if (!is_placed) {
+        table_set_numbers(cells, distance, &(double){1000});
+    }
+    return cells;
 }
 
 static bool plan_row(const Planner *planner, int row, GPtrArray *waiting, ChorusError *error) {
@@ -236,10 +177,9 @@ static bool plan_row(const Planner *planner, int row, GPtrArray *waiting, Chorus
     }
     g_autofree char *old = g_build_filename(folder, OUTCOME_FILE, NULL);
     g_unlink(old);
-    g_autoptr(Table) cells = table_of_rows(planner->points, row, 1);
+    g_autoptr(Table) cells = given_binary(planner, row);
     g_ptr_array_add(waiting, g_strdup(folder));
-    return folder_write_table(folder, planner->purpose.snr > 0 ? UNSCALED_FILE : INJECTION_FILE,
-                              cells, error) &&
+    return folder_write_table(folder, given_file(planner), cells, error) &&
            folder_write_text(folder, CONFIG_FILE, settings, error) &&
            folder_write_json(folder, TASK_FILE, task, error);
 }
@@ -261,6 +201,29 @@ static bool write_plan(const Planner *planner, ChorusError *error) {
            folder_write_json(job->outdir, PLAN_FILE, plan, error);
 }
 
+Job *row_load_signal(const char *folder, const char *file, ChorusError *error) {
+    g_autofree char *config = g_build_filename(folder, CONFIG_FILE, NULL);
+    g_autofree char *path = g_build_filename(folder, file, NULL);
+    return analysis_load(config, (Options){1, &(Option){"injection-file", path}}, LOAD_DATA, error);
+}
+
+/* A fault of the whole table, such as a missing column, is found before any job starts. It goes
+ * backwards, so that the error is that of the first row. */
+static bool check_some_row_loads(const Planner *planner, const GPtrArray *folders,
+                                 ChorusError *error) {
+    const int count = (int)folders->len;
+    const int tries = MIN(count, ROWS_TO_TRY);
+    for (int i = tries - 1; i >= 0; i--) {
+        g_autoptr(Job) job =
+            row_load_signal(folders->pdata[i * count / tries], given_file(planner), error);
+        if (job || error->status != CHORUS_BAD_INPUT) {
+            return true;
+        }
+    }
+    table_error_at(planner->points, 0, error);
+    return error_within(error, "none of the %d rows tried can be injected", tries);
+}
+
 GPtrArray *campaign_plan(const Job *job, const Table *points, Purpose purpose, ChorusError *error) {
     g_auto(GStrv) names = row_names(points, error);
     g_autoptr(GChecksum) shared = shared_checksum(job);
@@ -274,6 +237,9 @@ GPtrArray *campaign_plan(const Job *job, const Table *points, Purpose purpose, C
     done = done && write_plan(&planner, error);
     for (int row = 0; done && names[row]; row++) {
         done = plan_row(&planner, row, waiting, error);
+    }
+    if (done && (int)waiting->len == table_row_count(points)) {
+        done = check_some_row_loads(&planner, waiting, error);
     }
     return done ? g_steal_pointer(&waiting) : NULL;
 }

@@ -1,13 +1,12 @@
 /* The tables of a P-P test, from the outcomes of its rows. */
 #pragma once
 
-#include "io/campaign/ledger.h"
+#include "io/table/ledger.h"
 
 typedef struct PpTest PpTest;
 
 PpTest *pp_test_create(void);
 void pp_test_free(PpTest *test);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PpTest, pp_test_free)
 
 void pp_test_add(PpTest *test, json_t *outcome);
 

@@ -1,8 +1,7 @@
-#include "io/campaign/ledger.h"
+#include "io/table/ledger.h"
 
 #include <math.h>
 
-#include "io/campaign/files.h"
 #include "io/text/text.h"
 
 struct Ledger {
@@ -63,7 +62,7 @@ void ledger_entries(Ledger *ledger, const char *prefix, json_t *object) {
         if (json_is_string(value)) {
             ledger_text(ledger, column, json_string_value(value));
         } else {
-            ledger_number(ledger, column, number_in(object, key));
+            ledger_number(ledger, column, json_is_number(value) ? json_number_value(value) : NAN);
         }
     }
 }
@@ -75,9 +74,4 @@ Table *ledger_table(const Ledger *ledger) {
         table_set_texts(table, ledger->names->pdata[i], (const char *const *)cells->pdata);
     }
     return table;
-}
-
-bool ledger_write(const Ledger *ledger, const char *folder, const char *name, ChorusError *error) {
-    g_autoptr(Table) table = ledger_table(ledger);
-    return folder_write_table(folder, name, table, error);
 }

@@ -21,4 +21,3 @@ void ledger_number(Ledger *ledger, const char *column, double number);
 void ledger_entries(Ledger *ledger, const char *prefix, json_t *object);
 
 Table *ledger_table(const Ledger *ledger);
-bool ledger_write(const Ledger *ledger, const char *folder, const char *name, ChorusError *error);
