@@ -10,6 +10,7 @@ static const float AMPLITUDE_RIDGE = 3;
 /* Around this squared SNR, draws change from following the prior to following the likelihood. */
 static const float TURNING_SNR_SQUARED = 22;
 static const float TINY = 1e-12F;
+static const Span ALL_LANES = {0, LANES};
 
 /* ln L = u . data - u . form . u / 2, for u = loudness (cos 2psi, sin 2psi) / distance. */
 typedef struct {
@@ -42,24 +43,22 @@ static inline float sequence(uint32_t start, uint32_t step, int lane) {
     return ((float)(int32_t)((start + step * (uint32_t)lane) >> 9U) + 0.5F) * 0x1p-23F;
 }
 
-static inline Gaussian gaussian_of(int detector_count, const float tensors[][3][3],
-                                   const Batch *batch) {
+static inline Gaussian gaussian_of(int detector_count, const Tensor *tensors, const Batch *batch) {
     Gaussian g = {0};
     for (int d = 0; d < detector_count; d++) {
 #pragma omp simd
         for (int i = 0; i < LANES; i++) {
-            float a;
-            float b;
-            antenna_pattern(tensors[d], batch->direction[0][i], batch->direction[1][i],
-                            batch->direction[2][i], &a, &b);
-            const float plus = batch->forms[d][0][i];
-            const float mixed = batch->forms[d][1][i];
-            const float cross = batch->forms[d][2][i];
-            g.data_c[i] += a * batch->data[d][PLUS][i] + b * batch->data[d][CROSS][i];
-            g.data_s[i] += b * batch->data[d][PLUS][i] - a * batch->data[d][CROSS][i];
-            g.form_cc[i] += a * a * plus + 2 * a * b * mixed + b * b * cross;
-            g.form_ss[i] += b * b * plus - 2 * a * b * mixed + a * a * cross;
-            g.form_cs[i] += a * b * (plus - cross) + (b * b - a * a) * mixed;
+            const Pattern pattern = antenna_pattern(&tensors[d], batch->direction[0][i],
+                                                    batch->direction[1][i], batch->direction[2][i]);
+            const LinearInPsi data =
+                data_in_psi(pattern, batch->data[d][PLUS][i], batch->data[d][CROSS][i]);
+            const QuadraticInPsi form = form_in_psi(pattern, batch->forms[d][0][i],
+                                                    batch->forms[d][1][i], batch->forms[d][2][i]);
+            g.data_c[i] += data.c;
+            g.data_s[i] += data.s;
+            g.form_cc[i] += form.cc;
+            g.form_cs[i] += form.cs;
+            g.form_ss[i] += form.ss;
         }
     }
 #pragma omp simd
@@ -151,25 +150,19 @@ static inline void draw_distance(const DistancePrior *prior, const float *data, 
     }
 }
 
-static inline void fill_lanes(float *lanes, float value) {
-    for (int i = 0; i < LANES; i++) {
-        lanes[i] = value;
-    }
-}
-
 VECTORISED void amplitude_draw(const Network *network, const ExtrinsicPrior *prior,
                                double given_psi, Random *random, int batch_count, Batch *batches) {
-    float tensors[MAX_DETECTORS][3][3];
+    Tensor tensors[MAX_DETECTORS];
     for (int d = 0; d < network->count; d++) {
-        single_tensor(&network->detectors[d], tensors[d]);
+        tensors[d] = tensor_of(&network->detectors[d]);
     }
     uint32_t psi_start = (uint32_t)random_bits(random);
     uint32_t distance_start = (uint32_t)random_bits(random);
     for (Batch *batch = batches; batch < batches + batch_count; batch++) {
-        const Gaussian g = gaussian_of(network->count, (const float (*)[3][3])tensors, batch);
+        const Gaussian g = gaussian_of(network->count, tensors, batch);
         if (prior->given[PSI]) {
-            fill_lanes(batch->cos_2psi, (float)cos(2 * given_psi));
-            fill_lanes(batch->sin_2psi, (float)sin(2 * given_psi));
+            fill_lanes(batch->cos_2psi, ALL_LANES, (float)cos(2 * given_psi));
+            fill_lanes(batch->sin_2psi, ALL_LANES, (float)sin(2 * given_psi));
         } else {
             draw_psi(&g, prior->distance.nearest_mpc, psi_start += PSI_STEP * LANES, batch);
         }
@@ -184,7 +177,7 @@ VECTORISED void amplitude_draw(const Network *network, const ExtrinsicPrior *pri
                                         s * s * g.form_ss[i]);
         }
         if (prior->distance.fixed) {
-            fill_lanes(batch->distance_mpc, prior->distance.nearest_mpc);
+            fill_lanes(batch->distance_mpc, ALL_LANES, prior->distance.nearest_mpc);
         } else {
             draw_distance(&prior->distance, data, power, distance_start += DISTANCE_STEP * LANES,
                           batch);

@@ -76,17 +76,24 @@ VECTORISED static void fill_phases(Arrivals *arrivals, const Products *products)
     }
 }
 
-static inline void add_row(const Products *products, const Beam *beam, int part, double place,
-                           float *sum) {
-    const int width = 2 * products->harmonics->count;
-    const float a = beam->parts[part].plus;
-    const float b = beam->parts[part].cross;
-    float row[MAX_ROW_WIDTH];
-    products_row_at(products, beam->parts[part].detector, place + beam->parts[part].delay_rows,
-                    row);
-    for (int i = 0; i < width; i++) {
-        sum[i] += a * row[i] + b * row[width + i];
-        sum[width + i] += a * row[width + i] - b * row[i];
+/* At LANES cells or fewer, from `first` on. */
+static inline void add_rows(const Products *products, const BeamPart *part, int first,
+                            ArrivalTable *table) {
+    const long width = 2L * products->harmonics->count;
+    const int count = MIN(LANES, table->cell_count - first);
+    double places[LANES];
+    for (int n = 0; n < LANES; n++) {
+        places[n] = table->first_place + (first + n) * table->step + part->delay_rows;
+    }
+    float rows[LANES][MAX_ROW_WIDTH];
+    products_rows_at(products, part->detector, count, places, rows);
+    for (int n = 0; n < count; n++) {
+        float *sum = table->rows + (first + n) * width * POLARISATIONS;
+        for (long i = 0; i < width; i++) {
+            const LinearInPsi data = data_in_psi(part->pattern, rows[n][i], rows[n][width + i]);
+            sum[i] += data.c;
+            sum[width + i] -= data.s;
+        }
     }
 }
 
@@ -97,10 +104,9 @@ VECTORISED static void fill_data(const Arrivals *arrivals, const Products *produ
     floats_reserve(&table->rows, &table->rows_capacity, series * width);
     floats_reserve(&table->data, &table->data_capacity, series * arrivals->phase_stride);
     memset(table->rows, 0, series * width * sizeof *table->rows);
-    for (int cell = 0; cell < table->cell_count; cell++) {
+    for (int first = 0; first < table->cell_count; first += LANES) {
         for (int part = 0; part < beam->count; part++) {
-            add_row(products, beam, part, table->first_place + cell * table->step,
-                    table->rows + (long)cell * POLARISATIONS * width);
+            add_rows(products, &beam->parts[part], first, table);
         }
     }
     matrix_multiply((int)series, width, arrivals->phase_stride, (MatrixView){table->rows, width, 1},
@@ -114,13 +120,13 @@ static inline void beam_forms(const Arrivals *arrivals, const Beam *beam,
     }
     for (int part = 0; part < beam->count; part++) {
         const float (*own)[MAX_PHASES] = arrivals->forms[beam->parts[part].detector];
-        const float a = beam->parts[part].plus;
-        const float b = beam->parts[part].cross;
+        const Pattern pattern = beam->parts[part].pattern;
 #pragma omp simd
         for (int j = 0; j < arrivals->phase_stride; j++) {
-            forms[0][j] += a * a * own[0][j] + 2 * a * b * own[1][j] + b * b * own[2][j];
-            forms[1][j] += (a * a - b * b) * own[1][j] + a * b * (own[2][j] - own[0][j]);
-            forms[2][j] += b * b * own[0][j] - 2 * a * b * own[1][j] + a * a * own[2][j];
+            const QuadraticInPsi form = form_in_psi(pattern, own[0][j], own[1][j], own[2][j]);
+            forms[0][j] += form.cc;
+            forms[1][j] -= form.cs;
+            forms[2][j] += form.ss;
         }
     }
 }
@@ -199,7 +205,7 @@ static void place_cells(const Products *products, const Location *location, cons
 }
 
 void arrivals_prepare(Arrivals *arrivals, const Products *products, const Location *location,
-                      int guiding_count, const Beam *beams, bool one_phase, Random *random) {
+                      int beam_count, const Beam *beams, bool one_phase, Random *random) {
     const double snr = sqrt(2 * location->network_peak / products->dominant_share);
     arrivals->phase_count =
         one_phase ? 1 : padded_to_lanes((int)fmin(MAX_PHASES, PHASES_PER_SNR * snr + 1));
@@ -212,12 +218,12 @@ void arrivals_prepare(Arrivals *arrivals, const Products *products, const Locati
     fill_phases(arrivals, products);
 
     float scores[MAX_PHASES] = {0};
-    for (int rank = 0; rank < guiding_count; rank++) {
+    for (int rank = 0; rank < beam_count; rank++) {
         place_cells(products, location, &beams[rank], random, &arrivals->tables[rank]);
         fill_data(arrivals, products, &beams[rank], &arrivals->tables[rank]);
         fill_chances(arrivals, location, &beams[rank], &arrivals->tables[rank], scores);
     }
-    const float least = least_chance(location->network_peak / (float)MAX(1, guiding_count));
+    const float least = least_chance(location->network_peak / (float)MAX(1, beam_count));
     float best = scores[0];
     for (int j = 0; j < arrivals->phase_count; j++) {
         best = larger(best, scores[j]);
@@ -237,41 +243,44 @@ void arrivals_free(Arrivals *arrivals) {
     }
 }
 
-static int draw_index(const float *cumulative, long stride, Span range, double uniform,
-                      double *weight) {
-    const double below = cumulative[range.first * stride];
-    const double total = cumulative[range.end * stride] - below;
-    const double wanted = below + uniform * total;
-    int index = range.first;
-    for (int count = range.end - range.first; count > 1; count -= count / 2) {
-        index += cumulative[(index + count / 2) * stride] <= wanted ? count / 2 : 0;
+/* Bisects all lanes in step. Lane i reads cumulative[columns[i] + index * stride]. */
+VECTORISED static void draw_indices(const float *cumulative, const int *columns, int stride,
+                                    IndexDraws *draws, int *indices) {
+    double wanted[LANES];
+    double totals[LANES];
+    int at[LANES];
+    int counts[LANES];
+    int longest = 0;
+    for (int i = 0; i < LANES; i++) {
+        at[i] = columns[i] + draws->first[i] * stride;
+        counts[i] = draws->end[i] - draws->first[i];
+        totals[i] = (double)cumulative[at[i] + counts[i] * stride] - cumulative[at[i]];
+        wanted[i] = cumulative[at[i]] + draws->uniform[i] * totals[i];
+        longest = MAX(longest, counts[i]);
+        indices[i] = draws->first[i];
     }
-    const double chance = (double)cumulative[(index + 1) * stride] - cumulative[index * stride];
-    *weight *= chance > 0 ? total / chance : 0;
-    return index;
-}
-
-int arrivals_draw_phase(const Arrivals *arrivals, double uniform, double *weight) {
-    return draw_index(arrivals->phase_cumulative, 1, (Span){0, arrivals->phase_count}, uniform,
-                      weight);
-}
-
-int arrivals_draw_cell(const Arrivals *arrivals, int rank, int phase, Span cells, double uniform,
-                       double *weight) {
-    return draw_index(arrivals->tables[rank].cumulative + phase, arrivals->phase_stride, cells,
-                      uniform, weight);
-}
-
-void arrivals_data_at(const Arrivals *arrivals, const Products *products, int detector, int phase,
-                      double place, float complex data[POLARISATIONS]) {
-    float row[MAX_ROW_WIDTH];
-    products_row_at(products, detector, place, row);
-    const long count = products->harmonics->count;
-    data[PLUS] = data[CROSS] = 0;
-    for (long i = 0; i < count; i++) {
-        const float *phasor = arrivals->phasors + 2 * i * arrivals->phase_stride + phase;
-        const float complex turn = phasor[0] - I * phasor[arrivals->phase_stride];
-        data[PLUS] += turn * (row[2 * i] + I * row[2 * i + 1]);
-        data[CROSS] += turn * (row[2 * (count + i)] + I * row[2 * (count + i) + 1]);
+    for (; longest > 1; longest -= longest / 2) {
+#pragma omp simd
+        for (int i = 0; i < LANES; i++) {
+            const int half = counts[i] / 2;
+            const int step = cumulative[at[i] + half * stride] <= wanted[i] ? half : 0;
+            at[i] += step * stride;
+            indices[i] += step;
+            counts[i] -= half;
+        }
     }
+    for (int i = 0; i < LANES; i++) {
+        const double chance = (double)cumulative[at[i] + stride] - cumulative[at[i]];
+        draws->weight[i] *= chance > 0 ? totals[i] / chance : 0;
+    }
+}
+
+void arrivals_draw_phases(const Arrivals *arrivals, IndexDraws *draws, int *phases) {
+    static const int ONE_COLUMN[LANES] = {0};
+    draw_indices(arrivals->phase_cumulative, ONE_COLUMN, 1, draws, phases);
+}
+
+void arrivals_draw_cells(const Arrivals *arrivals, int rank, const int *phases, IndexDraws *draws,
+                         int *cells) {
+    draw_indices(arrivals->tables[rank].cumulative, phases, arrivals->phase_stride, draws, cells);
 }

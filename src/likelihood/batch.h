@@ -16,3 +16,20 @@ typedef struct {
     float weight[LANES];
     float log_weight[LANES];
 } Batch;
+
+static inline void fill_lanes(float *values, Span lanes, float value) {
+    for (int lane = lanes.first; lane < lanes.end; lane++) {
+        values[lane] = value;
+    }
+}
+
+/* How long before the Earth's centre a place sees the signal. */
+static inline float batch_lead_s(const Batch *batch, int lane, const double position_s[3]) {
+    return (float)position_s[0] * batch->direction[0][lane] +
+           (float)position_s[1] * batch->direction[1][lane] +
+           (float)position_s[2] * batch->direction[2][lane];
+}
+
+static inline double batch_arrival_s(const Batch *batch, int lane, const Detector *detector) {
+    return (double)batch->time_s[lane] - batch_lead_s(batch, lane, detector->position_s);
+}

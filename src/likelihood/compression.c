@@ -181,9 +181,10 @@ Compression *compression_create(const Network *network, const Coverage *coverage
 
 VECTORISED void compression_arrival_at(const Compression *compression, int detector, double time_s,
                                        float *real, float *imag) {
-    const Taps taps =
-        compression_taps(compression, (Span){0, compression->row_count},
-                         (time_s - compression->first_time_s) / compression->time_step_s);
+    const double place = (time_s - compression->first_time_s) / compression->time_step_s;
+    const Taps taps = taps_at((Span){0, compression->row_count}, place);
+    const float complex carrier =
+        (float complex)cexp(2 * M_PI * I * compression_carrier_turns(compression, place));
     /* The taps may straddle two blocks, so they are spread over the lanes of both. */
     float lanes[2 * LANES] = {0};
     memcpy(lanes + taps.first_row % LANES, taps.weights, sizeof taps.weights);
@@ -200,7 +201,7 @@ VECTORISED void compression_arrival_at(const Compression *compression, int detec
                 parts[part][t] = lanes[t] * early[at + t] + lanes[LANES + t] * late[at + t];
             }
         }
-        const float complex sum = taps.carrier * (lanes_sum(parts[0]) + I * lanes_sum(parts[1]));
+        const float complex sum = carrier * (lanes_sum(parts[0]) + I * lanes_sum(parts[1]));
         real[k] = crealf(sum);
         imag[k] = cimagf(sum);
     }

@@ -52,17 +52,19 @@ void compression_free(Compression *compression);
 typedef struct {
     int first_row;
     float weights[TIME_TAPS];
-    float complex carrier; /* to multiply the result by */
 } Taps;
 
-static inline Taps compression_taps(const Compression *compression, Span rows, double place) {
+static inline Taps taps_at(Span rows, double place) {
     static const float TAP_PLACES[TIME_TAPS] = {0, 1, 2, 3, 4, 5, 6, 7};
     Taps taps;
     taps.first_row = CLAMP((int)place + 1 - TIME_TAPS / 2, rows.first, rows.end - TIME_TAPS);
     lagrange_weights(TIME_TAPS, TAP_PLACES, (float)(place - taps.first_row), taps.weights);
-    const double turns = place * compression->time_step_s * compression->carrier_hz;
-    taps.carrier = cexpf(I * (float)(-2 * M_PI * (turns - rint(turns))));
     return taps;
+}
+
+/* The phase to put back on what is interpolated there. */
+static inline double compression_carrier_turns(const Compression *compression, double place) {
+    return -place * compression->time_step_s * compression->carrier_hz;
 }
 
 /* What multiplies h[k] in (d|h) for an arrival at any time since the segment's start. */

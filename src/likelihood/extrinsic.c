@@ -11,8 +11,8 @@
 static const float NEGLIGIBLE_LOG_WEIGHT = 30;
 
 /* Milliseconds for a batch, and more for each detector whose arrival time is not on a grid. */
-static const double BATCH_COST = 2e-4;
-static const double INTERPOLATION_COST = 1.2e-3;
+static const double BATCH_COST = 3e-4;
+static const double INTERPOLATION_COST = 8e-4;
 
 struct Extrinsic {
     SkyContext context;
@@ -58,16 +58,15 @@ bool extrinsic_start(Extrinsic *extrinsic, const Compression *compression, Signa
     extrinsic->given_psi = binary->psi;
     if (prior->given[RA]) {
         const double longitude = binary->ra - extrinsic->sidereal_angle;
-        context->given_direction[0] = cos(binary->dec) * cos(longitude);
-        context->given_direction[1] = cos(binary->dec) * sin(longitude);
-        context->given_direction[2] = sin(binary->dec);
+        context->given_direction = (Vector3){cos(binary->dec) * cos(longitude),
+                                             cos(binary->dec) * sin(longitude), sin(binary->dec)};
         context->given_time_s =
             binary->geocent_time - prior->segment_start - compression->first_time_s;
     }
     Beam beams[GUIDING_DETECTORS];
     sky_point_beams(context, &extrinsic->location, beams);
     arrivals_prepare(&extrinsic->arrivals, &extrinsic->products, &extrinsic->location,
-                     sky_guiding_count(context), beams, prior->given[PHASE], random);
+                     guiding_count(context), beams, prior->given[PHASE], random);
     return true;
 }
 
@@ -148,7 +147,7 @@ VECTORISED static Marginal add_up(Extrinsic *extrinsic) {
 
 double extrinsic_batch_cost(const Extrinsic *extrinsic) {
     const SkyContext *context = &extrinsic->context;
-    const int interpolated = context->network->count - sky_on_grid_count(context);
+    const int interpolated = context->network->count - on_grid_count(context);
     return BATCH_COST + INTERPOLATION_COST * interpolated;
 }
 
@@ -177,25 +176,26 @@ static Pick pick_of(const Extrinsic *extrinsic, const Batch *batch, int lane) {
                  .ra = (float)drawn.ra,
                  .dec = (float)drawn.dec,
                  .luminosity_distance = batch->distance_mpc[lane]};
-    const float x = batch->direction[0][lane];
-    const float y = batch->direction[1][lane];
-    const float z = batch->direction[2][lane];
+    const Products *products = &extrinsic->products;
     const float c = batch->cos_2psi[lane] / pick.luminosity_distance;
     const float s = batch->sin_2psi[lane] / pick.luminosity_distance;
     for (int d = 0; d < extrinsic->context.network->count; d++) {
         const Detector *detector = &extrinsic->context.network->detectors[d];
-        float tensor[3][3];
-        single_tensor(detector, tensor);
-        float a;
-        float b;
-        antenna_pattern((const float (*)[3])tensor, x, y, z, &a, &b);
-        const float plus = a * c + b * s;
-        const float cross = b * c - a * s;
-        const double arrival_s =
-            batch->time_s[lane] - dot(detector->position_s, (double[]){x, y, z});
+        const Tensor tensor = tensor_of(detector);
+        const Pattern pattern =
+            antenna_pattern(&tensor, batch->direction[0][lane], batch->direction[1][lane],
+                            batch->direction[2][lane]);
+        const float plus = pattern.plus * c + pattern.cross * s;
+        const float cross = pattern.cross * c - pattern.plus * s;
+        const double place[LANES] = {batch_arrival_s(batch, lane, detector) /
+                                     products->compression->time_step_s};
+        float row[1][MAX_ROW_WIDTH];
+        products_rows_at(products, d, 1, place, row);
         float complex data[POLARISATIONS];
-        arrivals_data_at(&extrinsic->arrivals, &extrinsic->products, d, batch->phase[lane],
-                         arrival_s / extrinsic->products.compression->time_step_s, data);
+        for (int p = 0; p < POLARISATIONS; p++) {
+            data[p] =
+                arrivals_at_phase(&extrinsic->arrivals, products, row[0], p, batch->phase[lane]);
+        }
         pick.data_signal[d] = conjf(plus * data[PLUS] + cross * data[CROSS]);
         pick.signal_signal[d] = plus * plus * batch->forms[d][0][lane] +
                                 2 * plus * cross * batch->forms[d][1][lane] +

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "likelihood/geometry.h"
+#include "base/vector3.h"
 
 /* An unbounded prior is cut where this much of it lies beyond. */
 static const double NEGLECTED_TAIL = 1e-12;
@@ -137,8 +137,7 @@ ExtrinsicPrior extrinsic_prior_from(const Prior *prior, double segment_start,
         .segment_start = segment_start,
         .window = {lower_end(time) - segment_start, upper_end(time) - segment_start},
         .distance = distance_prior(prior_distribution(prior, LUMINOSITY_DISTANCE))};
-    const double *reference_s = prior_time_reference(prior)->position_s;
-    const double radius_s = sqrt(dot(reference_s, reference_s));
+    const double radius_s = vector3_length(vector3_load(prior_time_reference(prior)->position_s));
     made.times = (TimeRange){made.window.earliest_s - radius_s, made.window.latest_s + radius_s};
     made.given[PHASE] =
         !integrate_phase || bulk_width(prior, PHASE) < NARROW_SHARE_OF_PERIOD * period_of(PHASE);

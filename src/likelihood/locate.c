@@ -36,10 +36,9 @@ VECTORISED static void find_support(const Network *network, const Look *look, in
         if (other == detector) {
             continue;
         }
-        double vector[3];
-        const int reach =
-            (int)ceil(baseline(&network->detectors[detector], &network->detectors[other], vector) /
-                      look->step_s);
+        const Vector3 between_s =
+            baseline_s(&network->detectors[detector], &network->detectors[other]);
+        const int reach = (int)ceil(vector3_length(between_s) / look->step_s);
         for (int i = own.first; i < own.end; i++) {
             const int end = MIN(look->spans[other].end, i + reach + 1);
             float best = 0;
@@ -106,11 +105,9 @@ static void rank_detectors(int count, Location *location) {
 static Span reachable_cells(const Compression *compression, const Detector *detector,
                             const ExtrinsicPrior *prior) {
     const TimeRange times = prior->window;
-    double offset_s[3];
-    for (int i = 0; i < 3; i++) {
-        offset_s[i] = detector->position_s[i] - prior_time_reference(prior->prior)->position_s[i];
-    }
-    const double radius_s = sqrt(dot(offset_s, offset_s));
+    const Vector3 reference_s = vector3_load(prior_time_reference(prior->prior)->position_s);
+    const double radius_s =
+        vector3_length(vector3_mix(1, vector3_load(detector->position_s), -1, reference_s));
     const double step_s = SCAN_STRIDE * compression->time_step_s;
     return (Span){(int)floor((times.earliest_s - radius_s - compression->first_time_s) / step_s),
                   (int)ceil((times.latest_s + radius_s - compression->first_time_s) / step_s) + 1};

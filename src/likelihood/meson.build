@@ -13,5 +13,6 @@ sources += files(
   'products.c',
   'quadratic.c',
   'recalibration.c',
+  'rings.c',
   'sky.c',
 )

@@ -197,23 +197,36 @@ void products_score_rows(const Products *products, int detector, Span rows, floa
     }
 }
 
-VECTORISED void products_row_at(const Products *products, int detector, double place, float *row) {
+VECTORISED void products_rows_at(const Products *products, int detector, int count,
+                                 const double places[LANES], float rows[][MAX_ROW_WIDTH]) {
     const DetectorProducts *own = &products->detectors[detector];
-    const Taps taps = compression_taps(products->compression, own->rows, place);
-    const float complex carrier = taps.carrier;
-    const long width = products->row_width;
-    const float *rows = own->series + (taps.first_row - own->rows.first) * width;
-    for (int start = 0; start < width; start += LANES) {
-        float sums[LANES] = {0};
-        for (long j = 0; j < TIME_TAPS; j++) {
+    float carrier_real[LANES];
+    float carrier_imag[LANES];
 #pragma omp simd
-            for (int lane = 0; lane < LANES; lane++) {
-                sums[lane] += taps.weights[j] * rows[j * width + start + lane];
+    for (int n = 0; n < LANES; n++) {
+        sincos_turns(compression_carrier_turns(products->compression, places[n]), &carrier_imag[n],
+                     &carrier_real[n]);
+    }
+    Taps taps[LANES];
+    for (int n = 0; n < count; n++) {
+        taps[n] = taps_at(own->rows, places[n]);
+    }
+    const long width = products->row_width;
+    for (int n = 0; n < count; n++) {
+        const float *series = own->series + (taps[n].first_row - own->rows.first) * width;
+        for (int start = 0; start < width; start += LANES) {
+            float sums[LANES] = {0};
+            for (long j = 0; j < TIME_TAPS; j++) {
+#pragma omp simd
+                for (int lane = 0; lane < LANES; lane++) {
+                    sums[lane] += taps[n].weights[j] * series[j * width + start + lane];
+                }
             }
-        }
-        for (int at = 0; at < LANES; at += 2) {
-            row[start + at] = sums[at] * crealf(carrier) - sums[at + 1] * cimagf(carrier);
-            row[start + at + 1] = sums[at] * cimagf(carrier) + sums[at + 1] * crealf(carrier);
+            float *row = rows[n] + start;
+            for (int at = 0; at < LANES; at += 2) {
+                row[at] = sums[at] * carrier_real[n] - sums[at + 1] * carrier_imag[n];
+                row[at + 1] = sums[at] * carrier_imag[n] + sums[at + 1] * carrier_real[n];
+            }
         }
     }
 }

@@ -58,5 +58,7 @@ void products_fill(Products *products, int detector, Span wanted);
 /* As the scan, for each of those filled rows. `scores` is indexed by row. */
 void products_score_rows(const Products *products, int detector, Span rows, float *scores);
 
-/* The row at a fractional place among the filled ones, with the carrier put back. */
-void products_row_at(const Products *products, int detector, double place, float *row);
+/* The rows at the first `count` of these fractional places among the filled ones, with the carrier
+ * put back. */
+void products_rows_at(const Products *products, int detector, int count, const double places[LANES],
+                      float rows[][MAX_ROW_WIDTH]);
