@@ -1,8 +1,11 @@
 #include "analysis/own_phase.h"
 
 #include <glib.h>
+#include <math.h>
 
-/* The posteriors share most of their samples. The arrival time and a mass tell them apart. */
+#include "analysis/plain_samples.h"
+
+/* The arrival time and a mass tell samples apart. */
 static guint hash_sample(const void *sample) {
     const Parameters *parameters = &((const Sample *)sample)->parameters;
     return g_double_hash(&parameters->geocent_time) ^ g_double_hash(&parameters->mass_1);
@@ -18,53 +21,40 @@ static gboolean same_sample(const void *first, const void *second) {
     return true;
 }
 
-static bool restate(const Analysis *analysis, int model, const GPtrArray *samples,
-                    ChorusError *error) {
-    ModelSettings settings = analysis->models[model];
-    settings.at_own_phase = true;
-    g_autoptr(GPtrArray) models = g_ptr_array_new_with_free_func((GDestroyNotify)model_free);
-    for (int thread = 0; thread < analysis->threads; thread++) {
-        g_ptr_array_add(models, model_create(&settings, error));
-        if (!models->pdata[thread]) {
-            return false;
-        }
-    }
-#pragma omp parallel for num_threads(analysis->threads)
-    for (int thread = 0; thread < analysis->threads; thread++) {
-        PlainLikelihood *plain = plain_likelihood_create(&analysis->network);
-        for (unsigned i = thread; i < samples->len; i += analysis->threads) {
-            Sample *sample = samples->pdata[i];
-            Overlaps overlaps = {0};
-            if (plain_overlaps(plain, models->pdata[thread], &sample->parameters, &overlaps)) {
-                sample->overlaps = overlaps;
+static GPtrArray *samples_of(Outcome *outcome, int model) {
+    GPtrArray *samples = g_ptr_array_new();
+    for (int p = 0; p < outcome->posterior_count; p++) {
+        for (int n = 0; n < outcome->posteriors[p].sample_count; n++) {
+            if (outcome->posteriors[p].samples[n].model == model) {
+                g_ptr_array_add(samples, &outcome->posteriors[p].samples[n]);
             }
         }
-        plain_likelihood_free(plain);
     }
-    return true;
+    return samples;
 }
 
 bool restate_at_own_phase(const Analysis *analysis, int model, Outcome *outcome,
                           ChorusError *error) {
+    g_autoptr(GPtrArray) samples = samples_of(outcome, model);
+    /* The posteriors share most of their samples, and each is found once. */
+    g_autofree Sample *distinct = g_new(Sample, samples->len);
     g_autoptr(GHashTable) seen = g_hash_table_new(hash_sample, same_sample);
-    g_autoptr(GPtrArray) distinct = g_ptr_array_new();
-    g_autoptr(GPtrArray) repeated = g_ptr_array_new();
-    for (int p = 0; p < outcome->posterior_count; p++) {
-        for (int n = 0; n < outcome->posteriors[p].sample_count; n++) {
-            Sample *sample = &outcome->posteriors[p].samples[n];
-            if (sample->model == model) {
-                const bool is_new =
-                    !g_hash_table_contains(seen, sample) && g_hash_table_add(seen, sample);
-                g_ptr_array_add(is_new ? distinct : repeated, sample);
-            }
+    int count = 0;
+    for (unsigned i = 0; i < samples->len; i++) {
+        if (!g_hash_table_contains(seen, samples->pdata[i])) {
+            distinct[count] = *(const Sample *)samples->pdata[i];
+            g_hash_table_add(seen, &distinct[count++]);
         }
     }
-    if (!restate(analysis, model, distinct, error)) {
-        return false;
+    ModelSettings settings = analysis->models[model];
+    settings.at_own_phase = true;
+    g_autofree PlainValue *values = plain_values_at(analysis, &settings, count, distinct, error);
+    for (unsigned i = 0; values && i < samples->len; i++) {
+        Sample *sample = samples->pdata[i];
+        const Sample *twin = g_hash_table_lookup(seen, sample);
+        if (!isnan(values[twin - distinct].log_likelihood)) {
+            sample->overlaps = values[twin - distinct].overlaps;
+        }
     }
-    for (unsigned i = 0; i < repeated->len; i++) {
-        Sample *sample = repeated->pdata[i];
-        sample->overlaps = ((const Sample *)g_hash_table_lookup(seen, sample))->overlaps;
-    }
-    return true;
+    return values != NULL;
 }

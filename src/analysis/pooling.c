@@ -15,7 +15,7 @@ static double log_model_factor(const Pool *pool, int model, const Finding *findi
     case CHOSEN_PRIOR:
         return log_evidence + logf(finding->model_prior[model]);
     case EVIDENCE_WEIGHTED:
-        return log_evidence - log(pool->analysis->model_count);
+        return log_evidence - log(pool->problem->analysis->model_count);
     case EQUALLY_WEIGHTED:
         return 0;
     default:
@@ -37,7 +37,7 @@ static double square_sum(const Pool *pool, int model) {
 
 static void summarise(Pool *pool) {
     Posterior *posterior = &pool->posterior;
-    const int model_count = pool->analysis->model_count;
+    const int model_count = pool->problem->analysis->model_count;
     for (int model = 0; model < model_count; model++) {
         g_assert(pool->first[model] >= 0);
         for (int i = pool->first[model]; i < pool->first[model + 1]; i++) {
@@ -61,7 +61,7 @@ static void summarise(Pool *pool) {
 static bool could_hide_share(const Pool *pool, int model) {
     const Diagnosis own = stratum_diagnosis(pool->strata[model]);
     const double log_pooled =
-        pool->posterior.log_bayes_factor + prior_log_allowed_share(pool->analysis->prior);
+        pool->posterior.log_bayes_factor + prior_log_allowed_share(pool->problem->analysis->prior);
     const int count = pool->first[model + 1] - pool->first[model];
     return pool->posterior.weighting == CHOSEN_PRIOR &&
            exp(own.log_evidence - log_pooled) > LARGEST_HIDDEN_SHARE * own.effective_count &&
@@ -71,7 +71,7 @@ static bool could_hide_share(const Pool *pool, int model) {
 /* A model that seems to have no share may only seem so, so a doubt about any model counts. */
 static void judge(Pool *pool) {
     Posterior *posterior = &pool->posterior;
-    for (int model = 0; model < pool->analysis->model_count; model++) {
+    for (int model = 0; model < pool->problem->analysis->model_count; model++) {
         const char *doubt =
             takes_part(pool, model) ? stratum_diagnosis(pool->strata[model]).doubt : NULL;
         if (!doubt && could_hide_share(pool, model)) {
@@ -79,19 +79,21 @@ static void judge(Pool *pool) {
         }
         if (doubt) {
             g_snprintf(posterior->doubt, sizeof posterior->doubt, "with %s, %s",
-                       pool->analysis->models[model].name, doubt);
+                       pool->problem->analysis->models[model].name, doubt);
             return;
         }
     }
-    posterior->converged = posterior->effective_samples >= pool->analysis->effective_samples;
+    posterior->converged =
+        posterior->effective_samples >= pool->problem->analysis->effective_samples;
     if (!posterior->converged) {
         g_snprintf(posterior->doubt, sizeof posterior->doubt, "it has %.0f of %d effective samples",
-                   posterior->effective_samples, pool->analysis->effective_samples);
+                   posterior->effective_samples, pool->problem->analysis->effective_samples);
     }
 }
 
-Pool pool_create(const Analysis *analysis, Stratum *const *strata, Weighting weighting, int model) {
-    Pool pool = {.analysis = analysis,
+Pool pool_create(const Problem *problem, Stratum *const *strata, Weighting weighting, int model) {
+    const Analysis *analysis = problem->analysis;
+    Pool pool = {.problem = problem,
                  .strata = strata,
                  .posterior = {.weighting = weighting, .model = model}};
     for (int m = 0; m < analysis->model_count; m++) {
@@ -128,14 +130,14 @@ void pool_free(Pool *pool) {
 
 int pool_weakest_model(const Pool *pool, double *more_effective) {
     const double excess = 1 / pool->posterior.effective_samples -
-                          1 / (AIM_BEYOND_TARGET * pool->analysis->effective_samples);
+                          1 / (AIM_BEYOND_TARGET * pool->problem->analysis->effective_samples);
     int weakest = 0;
     double best_gain = -1;
-    for (int model = 0; model < pool->analysis->model_count; model++) {
+    for (int model = 0; model < pool->problem->analysis->model_count; model++) {
         /* A model's part of the sum of squares falls as one over its own effective samples. */
         const double squares = square_sum(pool, model);
         const double own = stratum_diagnosis(pool->strata[model]).effective_count;
-        const double gain = squares / (own * stratum_kind(pool->strata[model])->cost);
+        const double gain = squares / (own * pool->problem->kinds[model]->cost);
         if (gain > best_gain) {
             best_gain = gain;
             weakest = model;
@@ -160,10 +162,10 @@ static void keep_curves(const Network *network, Posterior *posterior) {
 Posterior pool_resample(const Pool *pool, Random random) {
     Posterior posterior = pool->posterior;
     /* The same for every result, so that their kernel estimates are smoothed alike. */
-    const int count = posterior.sample_count = pool->analysis->effective_samples;
+    const int count = posterior.sample_count = pool->problem->analysis->effective_samples;
     g_autofree int *chosen = g_new(int, count);
-    weights_resample(pool->first[pool->analysis->model_count], pool->weights, &random, count,
-                     chosen);
+    weights_resample(pool->first[pool->problem->analysis->model_count], pool->weights, &random,
+                     count, chosen);
     posterior.samples = g_new(Sample, count);
     for (int n = 0, model = 0, repeat = 0; n < count; n++) {
         while (chosen[n] >= pool->first[model + 1]) {
@@ -178,6 +180,6 @@ Posterior pool_resample(const Pool *pool, Random random) {
         posterior.samples[n] = place < n ? posterior.samples[place] : sample;
         posterior.samples[place] = sample;
     }
-    keep_curves(&pool->analysis->network, &posterior);
+    keep_curves(&pool->problem->analysis->network, &posterior);
     return posterior;
 }

@@ -7,14 +7,14 @@
 static const double AIM_BEYOND_TARGET = 1.03;
 
 typedef struct {
-    const Analysis *analysis;
+    const Problem *problem;
     Stratum *const *strata;
     int first[MAX_MODELS + 1]; /* where each model's weights start */
     double *weights;           /* normalised */
     Posterior posterior;       /* all but its samples */
 } Pool;
 
-Pool pool_create(const Analysis *analysis, Stratum *const *strata, Weighting weighting, int model);
+Pool pool_create(const Problem *problem, Stratum *const *strata, Weighting weighting, int model);
 void pool_free(Pool *pool);
 
 /* The model whose further draws would add effective samples most cheaply, and how many effective

@@ -1,49 +1,22 @@
-/* One model's part of a run: its likelihood on the fast path, and its sampler. */
+/* One model's part of a run: its sampler, on a fast likelihood that is held to the plain one. */
 #pragma once
 
-#include "analysis/coordinates.h"
+#include "analysis/fast_likelihood.h"
 #include "analysis/outcome.h"
-#include "likelihood/extrinsic.h"
-#include "likelihood/ladder.h"
 #include "sampler/sampler.h"
-
-/* A draw that resampling repeats takes these in turn. */
-enum { PICKS = 4 };
-
-/* What stays with each draw. */
-typedef struct {
-    Pick picks[PICKS];
-    float model_prior[MAX_MODELS];
-    float variance_at_unit_effort; /* NaN for a rough estimate */
-    bool inside_fits;
-    float curves[]; /* of the calibration, if it is uncertain */
-} Finding;
-
-/* What the strata of a run share. */
-typedef struct {
-    const Analysis *analysis;
-    Store store;
-    ExtrinsicPrior extrinsic;
-    Coordinates coordinates;
-    Ladder *ladder;
-} Problem;
 
 typedef struct Stratum Stratum;
 
-/* The problem is filled before the first round, and outlives the stratum. */
-Stratum *stratum_create(const Problem *problem, int model, ChorusError *error);
+/* Borrows the problem and the guide, which has finished or is NULL. */
+Stratum *stratum_create(const Problem *problem, int model, const Stratum *guide, Random random,
+                        ChorusError *error);
 void stratum_free(Stratum *stratum);
-
-const ModelKind *stratum_kind(const Stratum *stratum);
-
-/* `guide` has finished, or is NULL. */
-void stratum_start(Stratum *stratum, const Stratum *guide, Random random);
 
 void stratum_round(Stratum *stratum, double more_effective);
 
 /* Measures the fast path against the plain likelihood at samples of the posterior, and refines it
  * until they agree or it can be refined no more. */
-void stratum_check(Stratum *stratum);
+bool stratum_check(Stratum *stratum, ChorusError *error);
 
 const Draws *stratum_draws(const Stratum *stratum);
 const double *stratum_weights(const Stratum *stratum);

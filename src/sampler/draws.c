@@ -5,14 +5,14 @@
 
 #include "sampler/weights.h"
 
-void draws_extend(Draws *draws, int more, size_t payload_size) {
+void draws_extend(Draws *draws, int more) {
     draws->count += more;
     draws->positions = g_renew(Position, draws->positions, draws->count);
     draws->log_prior = g_renew(double, draws->log_prior, draws->count);
     draws->log_likelihood = g_renew(double, draws->log_likelihood, draws->count);
     draws->log_intensity = g_renew(double, draws->log_intensity, draws->count);
     draws->log_own_intensity = g_renew(double, draws->log_own_intensity, draws->count);
-    draws->payloads = g_realloc_n(draws->payloads, draws->count, payload_size);
+    draws->payloads = g_realloc_n(draws->payloads, draws->count, draws->payload_size);
 }
 
 void draws_free(Draws *draws) {

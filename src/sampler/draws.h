@@ -14,12 +14,17 @@ typedef struct {
     double *log_intensity;
     /* The same for the draw's own round alone, which has no such bias. */
     double *log_own_intensity;
+    size_t payload_size;
     char *payloads;
 } Draws;
 
 /* Makes room for more at the end, and counts them. */
-void draws_extend(Draws *draws, int more, size_t payload_size);
+void draws_extend(Draws *draws, int more);
 void draws_free(Draws *draws);
+
+static inline void *draws_payload(const Draws *draws, int index) {
+    return draws->payloads + index * draws->payload_size;
+}
 
 /* Normalised weights for prior x likelihood^beta. Returns ln of that product's integral. */
 double draws_weights(const Draws *draws, double beta, double *weights);

@@ -55,6 +55,7 @@ Sampler *sampler_create(const Target *target, Guide guide, int threads, Random r
                          .guide = guide,
                          .threads = threads,
                          .random = random,
+                         .draws = {.payload_size = target->payload_size},
                          .proposals = g_ptr_array_new_with_free_func(g_aligned_free),
                          .cold_starts = g_array_new(false, false, sizeof(int)),
                          .diagnosis = {.doubt = "nothing has been drawn"}};
@@ -291,7 +292,7 @@ void sampler_round(Sampler *sampler, double more_effective) {
         proposal, space, round_size(sampler, proposal, more_effective), sampler->threads,
         stream(sampler, FOR_DRAWING, (int)sampler->proposals->len), &count);
     const int first = sampler->first_fresh = draws->count;
-    draws_extend(draws, count, sampler->target.payload_size);
+    draws_extend(draws, count);
     for (int n = 0; n < count; n++) {
         draws->positions[first + n] = positions[n];
         draws->log_prior[first + n] = space->log_density(space->context, &positions[n]);

@@ -14,7 +14,7 @@ static void find_one(const Sweep *sweep, Draws *draws, int index) {
                                  .thread = omp_get_thread_num(),
                                  .random = random_branch(sweep->random, index),
                                  .negligible = sweep->negligible,
-                                 .payload = draws->payloads + index * target->payload_size};
+                                 .payload = draws_payload(draws, index)};
         draws->log_likelihood[index] = target->log_likelihood(target->context, &request);
     }
 }
@@ -32,9 +32,9 @@ static Random with_bytes(Random key, const void *bytes, size_t size) {
  * after any change to a file, a library or the processor that bears on the likelihood. */
 static void find_entry(const Sweep *sweep, Draws *draws, int first, int count) {
     const Store *store = &sweep->target->store;
-    const size_t payload_size = sweep->target->payload_size;
+    const size_t payload_size = draws->payload_size;
     double *values = draws->log_likelihood + first;
-    char *payloads = draws->payloads + first * payload_size;
+    void *payloads = draws_payload(draws, first);
     find_one(sweep, draws, first);
     Random key = random_branch(sweep->random, ~(uint64_t)sweep->serial);
     key = with_bytes(key, draws->positions + first, count * sizeof(Position));

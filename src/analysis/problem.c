@@ -1,0 +1,40 @@
+#include "analysis/problem.h"
+
+#include <glib.h>
+
+/* The compressed data take memory in proportion to it: up to a gigabyte or two for each second. */
+static const double WIDEST_TIME_PRIOR_S = 2.5;
+
+Problem *problem_create(const Analysis *analysis, Store store, ChorusError *error) {
+    g_autofree Problem *problem = g_new(Problem, 1);
+    *problem = (Problem){.analysis = analysis, .store = store};
+    bool all_separate = true;
+    for (int index = 0; index < analysis->model_count; index++) {
+        Model *model = model_create(&analysis->models[index], error);
+        if (!model) {
+            return NULL;
+        }
+        problem->kinds[index] = model->kind;
+        all_separate &= model->kind->separates_phase;
+        model_free(model);
+    }
+    problem->extrinsic =
+        extrinsic_prior_from(analysis->prior, analysis->network.start_time, all_separate);
+    const double span_s = problem->extrinsic.window.latest_s - problem->extrinsic.window.earliest_s;
+    if (span_s > WIDEST_TIME_PRIOR_S) {
+        bad_input(error,
+                  "the prior on the arrival time (deltaT) spans %.3g s, and the limit is %g s",
+                  span_s, WIDEST_TIME_PRIOR_S);
+        return NULL;
+    }
+    problem->coordinates = coordinates_from(&problem->extrinsic, analysis->reference_frequency_hz);
+    problem->ladder = ladder_create(&analysis->network, problem->extrinsic.times);
+    return g_steal_pointer(&problem);
+}
+
+void problem_free(Problem *problem) {
+    if (problem) {
+        ladder_free(problem->ladder);
+        g_free(problem);
+    }
+}
