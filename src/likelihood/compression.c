@@ -14,7 +14,7 @@ static const double TOP_MASS_FREQUENCY = 0.16;
 /* Detectors hear too little above this for a light binary's ringdown to need more. */
 static const double HIGHEST_TOP_HZ = 900;
 static const double ROWS_PER_TOP_CYCLE = 4;
-static const double CARRIER_SHARE_OF_TOP = 0.3;
+static const double CARRIER_SHARE_OF_TOP = 0.4;
 
 /* How one bin of the full grid is interpolated from the nodes. */
 typedef struct {

@@ -14,7 +14,7 @@ static const double NODES_PER_CYCLE = 3.4;
 static const double MERGER_LENGTH_IN_MASSES = 300;
 /* No model has power far above this, in units of 1/M. */
 static const double HIGHEST_MASS_FREQUENCY = 0.3;
-static const double NODES_PER_E_FOLD = 16;
+static const double NODES_PER_E_FOLD = 24;
 /* Nodes crowd towards both ends, where the interpolation is one-sided. */
 static const double END_CROWDING = 0.3;
 
