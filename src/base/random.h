@@ -20,3 +20,6 @@ double random_uniform(Random *random);
 int random_index(Random *random, int count);
 
 double random_normal(Random *random);
+
+/* LANES of them at once, none beyond 6.6. */
+void random_normals(Random *random, float *normals);

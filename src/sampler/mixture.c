@@ -241,8 +241,10 @@ bool mixture_draw(const Mixture *mixture, Random *random, Position *position) {
     const double stretch = sqrt(FREEDOM / (-2 * log(product)));
     double standard[MAX_DIMENSION];
     double in_whole[MAX_DIMENSION];
+    float normals[LANES];
+    random_normals(random, normals);
     for (int i = 0; i < mixture->whole.dimension; i++) {
-        standard[i] = stretch * random_normal(random);
+        standard[i] = stretch * normals[i];
     }
     ellipsoid_from_ball(&mixture->components[k], standard, in_whole);
     return ellipsoid_from_ball(&mixture->whole, in_whole, position->at);

@@ -2,24 +2,9 @@
  * through prior x likelihood^beta, and then add effective samples for as long as they are asked. */
 #pragma once
 
-#include <stdbool.h>
-
-#include "sampler/draws.h"
+#include "sampler/diagnosis.h"
 
 typedef struct Sampler Sampler;
-
-typedef struct {
-    double beta; /* of the last round */
-    double log_evidence, effective_count;
-    /* Of the weights' tail. */
-    double pareto_shape;
-    /* The last round's effective samples for each call. */
-    double efficiency;
-    /* The share of the posterior, by the surrogate's guess, where the likelihood failed. */
-    double failed_share;
-    /* Why the draws cannot yet be trusted, whatever their effective size; or NULL. */
-    const char *doubt;
-} Diagnosis;
 
 /* A sampler of a similar likelihood on the same space, or NULL. The one that it guides starts from
  * its last round at or below `beta`, and not from the prior. It must outlive that one. */
@@ -40,8 +25,7 @@ void sampler_refresh(Sampler *sampler);
 
 const Draws *sampler_draws(const Sampler *sampler);
 
-/* The posterior's normalised weight for each draw. Once beta has reached 1, only rounds drawn there
- * count, each with its own intensity. */
+/* The posterior's normalised weight for each draw. */
 const double *sampler_weights(const Sampler *sampler);
 
 const Diagnosis *sampler_diagnosis(const Sampler *sampler);

@@ -16,7 +16,7 @@ static const double LEAST_RELEVANCE = 0.03;
 static const double SHARE_FOR_GUIDE = 0.4;
 /* How far a guess may exceed the best likelihood yet found. */
 static const double OPTIMISM = 1;
-enum { MENU_PER_DRAW = 4 };
+enum { MENU_PER_DRAW = 4, TRAINING_STEPS = 1500 };
 
 static double output_of(double guess) {
     const double depth = -guess - LINEAR_DEPTH;
@@ -163,7 +163,7 @@ void surrogate_learn(Surrogate *surrogate, const Space *space, const Lesson *les
     for (int i = 0; i < ENSEMBLE; i++) {
         Random own = random_branch(random, i);
         perceptron_train(&surrogate->networks[i], input_count(space), examples, menu_count, menu,
-                         lesson->steps, &own);
+                         TRAINING_STEPS, &own);
     }
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     const double *weights; /* normalised; they mark the region to be accurate in */
     double beta;
     const Draws *guide; /* of a similar likelihood, or NULL */
-    int steps, threads;
+    int threads;
 } Lesson;
 
 void surrogate_start(Surrogate *surrogate, Random *random);

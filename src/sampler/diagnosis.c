@@ -1,0 +1,96 @@
+#include "sampler/diagnosis.h"
+
+#include <math.h>
+
+#include "sampler/weights.h"
+
+static const double LARGEST_FAILED_SHARE = 0.005;
+/* The evidence from all rounds is biased low. If it yet exceeds that from the rounds that count by
+ * so many standard errors, earlier draws have seen something that these have lost. */
+static const double FRESH_STANDARD_ERRORS = 3;
+
+static double failed_share(const Rounds *rounds, const Space *space, double log_evidence) {
+    const Draws *draws = &rounds->draws;
+    const Surrogate *surrogate = &rounds_last(rounds)->proposal->surrogate;
+    double failed = 0;
+    for (int i = 0; i < draws->count && surrogate->beta == 1; i++) {
+        if (isnan(draws->log_likelihood[i])) {
+            double guess;
+            surrogate_guess(surrogate, space, 1, &draws->positions[i], &guess);
+            failed += exp(draws->log_prior[i] + surrogate->reference + guess -
+                          draws->log_intensity[i] - log_evidence);
+        }
+    }
+    return 1 - 1 / (1 + failed);
+}
+
+/* Weighs so many of the last rounds, each in proportion to its size. Returns ln of the evidence. */
+static double weigh_last_rounds(const Rounds *rounds, int count, double *weights) {
+    const Draws *draws = &rounds->draws;
+    const Round *first = rounds->list + rounds->count - count;
+    for (int i = 0; i < draws->count; i++) {
+        weights[i] = -INFINITY;
+    }
+    for (const Round *round = first; round < first + count; round++) {
+        const double log_share =
+            log((double)(round->end - round->first) / (draws->count - first->first));
+        for (int i = round->first; i < round->end; i++) {
+            if (isfinite(draws->log_likelihood[i])) {
+                weights[i] = log_share + draws->log_prior[i] + draws->log_likelihood[i] -
+                             draws->log_own_intensity[i];
+            }
+        }
+    }
+    return weights_normalise(draws->count, weights);
+}
+
+static double effective_count_of_last(const Rounds *rounds, int count, double *weights) {
+    weigh_last_rounds(rounds, count, weights);
+    return weights_effective_count(rounds->draws.count, weights);
+}
+
+/* Leaves out the first cold rounds, where that gives more effective samples: a round that meets a
+ * new region gives it a few huge weights, and the next ones have adapted to it. */
+static int best_round_count(const Rounds *rounds, double *weights) {
+    int best = 0;
+    double most_effective = 0;
+    for (int count = rounds_cold_count(rounds); count > 0; count--) {
+        const double effective = effective_count_of_last(rounds, count, weights);
+        best = effective > most_effective ? count : best;
+        most_effective = fmax(most_effective, effective);
+    }
+    return best;
+}
+
+static const char *doubt_of(const Rounds *rounds, const Diagnosis *diagnosis,
+                            double pooled_log_evidence, const double *weights) {
+    if (rounds_cold_count(rounds) < 2) {
+        return "the tempering did not reach the posterior";
+    }
+    if ((pooled_log_evidence - diagnosis->log_evidence) * sqrt(diagnosis->effective_count) >
+        FRESH_STANDARD_ERRORS) {
+        return "fresh draws do not confirm the evidence";
+    }
+    if (weights_have_heavy_tail(rounds->draws.count, weights)) {
+        return "the weights have a heavy tail";
+    }
+    return diagnosis->failed_share > LARGEST_FAILED_SHARE ? "the model fails inside the posterior"
+                                                          : NULL;
+}
+
+Diagnosis diagnose(const Rounds *rounds, const Space *space, double *weights) {
+    const Draws *draws = &rounds->draws;
+    const Round *last = rounds_last(rounds);
+    Diagnosis diagnosis = {.beta = round_beta(last),
+                           .efficiency = effective_count_of_last(rounds, 1, weights) /
+                                         MAX(1, last->end - last->first)};
+    const int counted = best_round_count(rounds, weights);
+    const double pooled_log_evidence = draws_weights(draws, 1, weights);
+    diagnosis.log_evidence =
+        counted > 0 ? weigh_last_rounds(rounds, counted, weights) : pooled_log_evidence;
+    diagnosis.effective_count = weights_effective_count(draws->count, weights);
+    diagnosis.pareto_shape = weights_pareto_shape(draws->count, weights);
+    diagnosis.failed_share = failed_share(rounds, space, diagnosis.log_evidence);
+    diagnosis.doubt = doubt_of(rounds, &diagnosis, pooled_log_evidence, weights);
+    return diagnosis;
+}
