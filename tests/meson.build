@@ -20,6 +20,7 @@ foreach name : [
   'sampler',
   'spline',
   'divergence',
+  'frames',
   'prior',
 ]
   test(name, executable('test_' + name, 'unit' / 'test_' + name + '.c',

@@ -108,9 +108,9 @@ static bool read_set(json_t *root, FitSet *set, ChorusError *error) {
         return bad_input(error, "not a file from `chorus fit`: its format is not %s",
                          FIT_FILE_FORMAT);
     }
-    const json_int_t version = json_integer_value(json_object_get(root, "version"));
+    const double version = json_number_value(json_object_get(root, "version"));
     if (version != FORMAT_VERSION) {
-        return bad_input(error, "its format has version %lld, and this chorus reads version %d",
+        return bad_input(error, "its format has version %g, and this chorus reads version %d",
                          version, FORMAT_VERSION);
     }
     const char *origin = NULL;

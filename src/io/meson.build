@@ -29,6 +29,7 @@ sources += files(
   'consistency/verdicts.c',
   'data/download.c',
   'data/envelope_file.c',
+  'data/frame_vector.c',
   'data/gwosc.c',
   'data/hdf5_file.c',
   'data/noise_file.c',

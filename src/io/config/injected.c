@@ -84,15 +84,16 @@ static bool choose_row(const Config *config, int row_count, int *row, ChorusErro
     *row = (int)number;
     return (is_chosen && *row < row_count) ||
            bad_input(error,
-                     "%s has %d rows, and a run takes one: injection-numbers must give its "
+                     "it has %d rows, and a run takes one: injection-numbers must give its "
                      "number, counting from 0",
-                     config_text(config, "injection-file"), row_count);
+                     row_count);
 }
 
 static bool read_table(const Config *config, const char *path, Table *row, ChorusError *error) {
     Table *table = table_read(path, error);
     int chosen = 0;
-    bool done = table && choose_row(config, table_row_count(table), &chosen, error);
+    bool done = table && (choose_row(config, table_row_count(table), &chosen, error) ||
+                          error_within(error, "%s", path));
     for (int i = 0; done && i < table_column_count(table); i++) {
         const char *name = table_column_name(table, i);
         if (bears_on_signal(config, name)) {
@@ -141,7 +142,7 @@ static bool read_json(const Config *config, const char *path, Table *row, Chorus
     if (!root) {
         return bad_input(error, "%s, line %d: %s", path, syntax.line, syntax.text);
     }
-    return read_json_columns(config, root, row, error);
+    return read_json_columns(config, root, row, error) || error_within(error, "%s", path);
 }
 
 static bool read_row(const Config *config, Table *row, ChorusError *error) {

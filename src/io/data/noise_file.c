@@ -17,37 +17,70 @@ enum { MAX_CURVE_ROWS = 1U << 23U };
 static const char *const SITES[][2] = {
     {"H1", "HANFORD"}, {"L1", "LIVINGSTON"}, {"V1", "VIRGO"}, {"K1", "KAGRA"}};
 
+/* Where the text names that detector, or NULL. */
+static const char *find_site(const char *text, size_t site) {
+    const char *place = strcasestr(text, SITES[site][0]);
+    return place ? place : strcasestr(text, SITES[site][1]);
+}
+
+static int count_sites(const char *text) {
+    int count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(SITES); i++) {
+        count += find_site(text, i) != NULL;
+    }
+    return count;
+}
+
+/* Whether a line heads a column of frequencies and one for each of several detectors. */
+static bool heads_several_curves(const char *line) {
+    const char *cells = line + strspn(line, "#% \t");
+    g_auto(GStrv) heads =
+        g_regex_split_simple(strpbrk(cells, ",;\t") ? "[,;\t]+" : " +", cells, G_REGEX_RAW, 0);
+    int named = 0;
+    for (char **head = heads; *head; head++) {
+        if (**head && count_sites(*head) != (head > heads)) {
+            return false;
+        }
+        named += head > heads && **head;
+    }
+    return named > 1;
+}
+
 /* The detector's column if the line names as many detectors as there are curves, or else 0. */
 static int column_in_line(const char *line, const char *detector, int curves) {
     const char *places[G_N_ELEMENTS(SITES)];
     const char *own = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(SITES); i++) {
-        places[i] = strcasestr(line, SITES[i][0]);
-        places[i] = places[i] ? places[i] : strcasestr(line, SITES[i][1]);
+        places[i] = find_site(line, i);
         own = g_strcmp0(detector, SITES[i][0]) == 0 ? places[i] : own;
     }
-    int named = 0;
     int column = 0;
     for (size_t i = 0; own && i < G_N_ELEMENTS(SITES); i++) {
-        named += places[i] != NULL;
         column += places[i] && places[i] <= own;
     }
-    return named == curves ? column : 0;
+    return count_sites(line) == curves ? column : 0;
 }
 
 static bool choose_column(const Rows *rows, const char *detector, int *column, ChorusError *error) {
-    *column = 1;
-    if (rows->columns <= 2) {
-        return rows->columns == 2 || bad_input(error, "it needs frequencies and a second column");
+    if (rows->columns < 2) {
+        return bad_input(error, "it needs frequencies and a second column");
     }
     g_auto(GStrv) lines = g_strsplit(rows->header->str, "\n", -1);
     for (int i = (int)g_strv_length(lines) - 1; i >= 0; i--) {
-        *column = column_in_line(lines[i], detector, rows->columns - 1);
+        if (rows->columns == 2 && heads_several_curves(lines[i])) {
+            return bad_input(error,
+                             "line %d names a column for each of several detectors, but line %d "
+                             "has only one curve; if that serves them all, remove the names",
+                             i + 1, rows->line);
+        }
+        *column = rows->columns > 2 ? column_in_line(lines[i], detector, rows->columns - 1) : 0;
         if (*column > 0) {
             return true;
         }
     }
-    return bad_input(error, "it has %d columns, and no header says which is that of %s",
+    *column = 1;
+    return rows->columns == 2 ||
+           bad_input(error, "it has %d columns, and no header says which is that of %s",
                      rows->columns, detector ? detector : "the curve");
 }
 
@@ -59,7 +92,9 @@ static bool check_row(const GArray *frequencies, double frequency_hz, double val
     }
     if (!isfinite(frequency_hz) ||
         (count > 0 && frequency_hz < g_array_index(frequencies, double, count - 1))) {
-        return bad_input(error, "the frequencies must increase, and %g does not", frequency_hz);
+        return bad_input(error,
+                         "the frequencies must increase, in the first column, and %g does not",
+                         frequency_hz);
     }
     return !(value < 0) || bad_input(error, "a spectral density cannot be %g", value);
 }

@@ -29,8 +29,22 @@ static void read_decimal_commas(char *line) {
     }
 }
 
+/* A spreadsheet leaves such a word in a cell that it cannot work out. It starts no comment. */
+static bool is_error_cell(const char *text) {
+    static const char *const ERRORS[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                         "#NUM!",   "#REF!", "#VALUE!"};
+    bool found = false;
+    for (size_t i = 0; *text == '#' && i < G_N_ELEMENTS(ERRORS); i++) {
+        found |= g_str_has_prefix(text, ERRORS[i]);
+    }
+    return found;
+}
+
 static void keep_cells(char *line) {
-    line[strcspn(line, "#%")] = '\0';
+    char *comment = line + strcspn(line, "#%");
+    if (!is_error_cell(comment)) {
+        *comment = '\0';
+    }
     read_decimal_commas(g_strstrip(line));
 }
 
@@ -67,7 +81,7 @@ static bool is_damaged_row(char *line, int columns) {
         has_measurement |= holds_measurement(word);
     }
     if (words == 1 && columns == 1) {
-        return starts_as_number && strpbrk(line, "0123456789");
+        return (starts_as_number && strpbrk(line, "0123456789")) || is_error_cell(line);
     }
     return words >= columns && 2 * numbers >= words && (starts_as_number || has_measurement);
 }

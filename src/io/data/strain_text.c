@@ -6,6 +6,8 @@
 #include "io/data/rows.h"
 #include "io/data/stretch.h"
 
+static const double HIGHEST_RATE_HZ = 1e6;
+
 typedef struct {
     double start_time, rate_hz;
 } Clock;
@@ -44,7 +46,8 @@ static bool clock_from_times(const char *path, Clock *clock, ChorusError *error)
             return false;
         }
     }
-    return true;
+    return (clock->rate_hz > 0 && clock->rate_hz <= HIGHEST_RATE_HZ) ||
+           bad_input(error, "its first column must hold GPS times in even steps");
 }
 
 bool stretch_read_text(Stretch *stretch, const char *path, ChorusError *error) {
