@@ -8,7 +8,6 @@
 #include "io/accuracy/fit_file.h"
 #include "io/accuracy/measurements.h"
 #include "io/table/table.h"
-#include "io/text/text.h"
 
 typedef struct {
     Fit shape;

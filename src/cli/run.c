@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "analysis/run.h"
 #include "cli/jobs.h"
 #include "io/campaign/files.h"
 #include "io/run/run_result.h"

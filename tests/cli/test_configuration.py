@@ -243,6 +243,13 @@ def test_a_check_that_is_asked_for_and_not_made_is_noted(chorus, simulation):
     assert "no data-quality flags" in notes
 
 
+@pytest.mark.parametrize(("tilt", "noted"), [("Sine()", True), ("0", False)])
+def test_azimuths_that_are_left_out_are_noted_where_they_matter(chorus, simulation, tilt, noted):
+    prior = f"{{tilt_1: {tilt}, chi_2: 0.3}}"
+    notes = chorus("check", simulation, "--settings-only", "--prior-dict", prior).stderr
+    assert ("phi_12 = 0, phi_jl = 0" in notes) == noted
+
+
 def test_settings_only_opens_no_file(chorus, simulation):
     words = ["--psd-dict", "{H1: a, L1: b}", "--model-prior", "c", "--prior-file", "d"]
     words += ["--injection-file", "e", "--injection-dict", "None", "--prior-dict", "None"]

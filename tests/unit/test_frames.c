@@ -79,6 +79,7 @@ static void a_streamed_block_is_checked_to_its_end(G_GNUC_UNUSED void **state) {
     const FrTOCts *entry = FrTOCReadFull(frames)->proc;
     entry = strcmp(entry->name, "H1:STRAIN") == 0 ? entry : entry->next;
     FILE *file = fopen(path, "r+b");
+    g_assert(file);
     FrameVector vector = {0};
     assert_true(frame_vector_find(file, (long)entry->position[0], "H1:STRAIN", &vector));
     FrFileIEnd(frames);

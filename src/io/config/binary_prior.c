@@ -73,6 +73,8 @@ static void note_defaults(Config *config, const Prior *prior) {
     for (Quantity quantity = 0; prior && quantity < QUANTITY_COUNT; quantity++) {
         if (prior_is_default(prior, quantity)) {
             list_name(names, quantity_name(quantity));
+            g_string_append(
+                names, distribution_is_fixed(prior_distribution(prior, quantity)) ? " = 0" : "");
         }
     }
     if (names->len) {

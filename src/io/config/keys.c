@@ -251,7 +251,7 @@ const Key CONFIGURATION_KEYS[] = {
     IGNORE("reweight-nested-samples", SAMPLING),
     IGNORE("sampler", SAMPLING),
     IGNORE("sampler-kwargs", SAMPLING),
-    IGNORE("coherence-test", AFTERWARDS),
+    IGNORE("coherence-test", "Run each detector alone with `--detectors`"),
     IGNORE("create-summary", AFTERWARDS),
     IGNORE("existing-dir", AFTERWARDS),
     IGNORE("final-result", AFTERWARDS),

@@ -183,29 +183,43 @@ static bool add_defaults(Prior *prior, const char *default_prior, ChorusError *e
     return true;
 }
 
-static bool add_unless_given(Prior *prior, Quantity quantity, Shape shape, ChorusError *error) {
+static bool add_unless_given(Prior *prior, Quantity quantity, Shape shape, bool is_default,
+                             ChorusError *error) {
     if (has(prior, quantity)) {
         return true;
     }
     Distribution *distribution = distribution_create(&shape, error);
-    return (distribution && prior_add(prior, quantity, distribution, false, error)) ||
+    return (distribution && prior_add(prior, quantity, distribution, is_default, error)) ||
            error_within(error, "%s", quantity_name(quantity));
+}
+
+static double fixed_value(const Prior *prior, Quantity quantity) {
+    const Distribution *distribution = prior_distribution(prior, quantity);
+    return distribution && distribution_is_fixed(distribution) ? distribution_minimum(distribution)
+                                                               : NAN;
+}
+
+static bool may_precess(const Prior *prior, Quantity magnitude, Quantity tilt, Quantity aligned) {
+    return !has(prior, aligned) &&
+           !spin_lies_along_orbit(fixed_value(prior, magnitude), fixed_value(prior, tilt));
 }
 
 /* As in bilby, spins that are given but for their azimuths have zero for those. */
 static bool add_azimuths(Prior *prior, ChorusError *error) {
     const bool given = (has(prior, CHI_1) || has(prior, TILT_1) || has(prior, COS_TILT_1)) &&
                        (has(prior, CHI_2) || has(prior, TILT_2) || has(prior, COS_TILT_2));
+    const bool matters =
+        may_precess(prior, A_1, TILT_1, CHI_1) || may_precess(prior, A_2, TILT_2, CHI_2);
     const Shape zero = {.law = LAW_FIXED};
-    return !given || (add_unless_given(prior, PHI_12, zero, error) &&
-                      add_unless_given(prior, PHI_JL, zero, error));
+    return !given || (add_unless_given(prior, PHI_12, zero, matters, error) &&
+                      add_unless_given(prior, PHI_JL, zero, matters, error));
 }
 
 static bool add_time(Prior *prior, const PriorSettings *settings, ChorusError *error) {
     const Shape window = {.law = settings->is_stored ? LAW_FIXED : LAW_UNIFORM,
                           .minimum = settings->trigger_time - settings->delta_t_s / 2,
                           .maximum = settings->trigger_time + settings->delta_t_s / 2};
-    return isnan(window.minimum) || add_unless_given(prior, GEOCENT_TIME, window, error) ||
+    return isnan(window.minimum) || add_unless_given(prior, GEOCENT_TIME, window, false, error) ||
            error_within(error, "deltaT");
 }
 
