@@ -37,3 +37,9 @@ def test_every_link_has_its_page_and_heading():
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append((page.name, name, anchor))
     assert broken == []
+
+
+def test_the_manual_lists_every_command(chorus):
+    offered = re.findall(r"^  (\w+)", chorus("--help").stdout, re.MULTILINE)
+    listed = re.findall(r"^\| \[`(\w+)", (ROOT / "docs" / "commands.md").read_text(), re.MULTILINE)
+    assert sorted(listed) == sorted(offered)
