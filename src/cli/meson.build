@@ -1,6 +1,7 @@
 program_sources = files(
   'main.c',
   'command.c',
+  'blas_threads.c',
   'campaign.c',
   'report.c',
   'whiten.c',
