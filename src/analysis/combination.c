@@ -1,6 +1,5 @@
 #include "analysis/combination.h"
 
-#include <glib.h>
 #include <math.h>
 
 #include "sampler/weights.h"
@@ -29,20 +28,26 @@ static void weigh(const Ingredient *ingredients, int count, int index, double sh
 }
 
 /* `weights` holds the ingredients' one after another. */
-static Pick *pick(const Ingredient *ingredients, const double *weights, int count, int pick_count,
-                  Random *random) {
-    g_autofree int *chosen = g_new(int, pick_count);
-    weights_resample(count, weights, random, pick_count, chosen);
-    Pick *picks = g_new0(Pick, pick_count);
-    for (int n = 0, ingredient = 0, first = 0; n < pick_count; n++) {
-        while (chosen[n] >= first + ingredients[ingredient].count) {
+static void pick(const Ingredient *ingredients, const double *weights, int weight_count,
+                 Random *random, Combination *result) {
+    result->rows = g_new(int, result->count);
+    result->order = g_new0(int, result->count);
+    weights_resample(weight_count, weights, random, result->count, result->rows);
+    for (int n = 0, ingredient = 0, first = 0; n < result->count; n++) {
+        while (result->rows[n] >= first + ingredients[ingredient].count) {
             first += ingredients[ingredient++].count;
         }
+        result->rows[n] -= first;
+        result->pick_counts[ingredient]++;
         const int place = random_index(random, n + 1);
-        picks[n] = picks[place];
-        picks[place] = (Pick){ingredient, chosen[n] - first};
+        result->order[n] = result->order[place];
+        result->order[place] = n;
     }
-    return picks;
+}
+
+void combination_clear(Combination *combination) {
+    g_free(combination->rows);
+    g_free(combination->order);
 }
 
 /* The evidence under the prior on models, or with the models equally likely. */
@@ -104,6 +109,6 @@ bool combine(const Ingredient *ingredients, int count, Weighting weighting, cons
     for (int row = 0; row < rows; row++) {
         weights[row] /= total;
     }
-    result->picks = pick(ingredients, weights, rows, result->count, &random);
+    pick(ingredients, weights, rows, &random, result);
     return true;
 }

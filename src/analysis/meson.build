@@ -11,6 +11,7 @@ sources += files(
   'snr.c',
   'place.c',
   'summary.c',
+  'edges.c',
   'angles.c',
   'combination.c',
   'consistency.c',

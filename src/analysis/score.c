@@ -33,22 +33,32 @@ static double telling_probability(Random *random) {
     return choice < (int)G_N_ELEMENTS(ENDS) ? ENDS[choice] : random_uniform(random);
 }
 
-double prior_range(const Prior *prior, Quantity quantity, double reference_frequency_hz) {
+static Parameters telling_point(const Prior *prior, Random *random) {
+    double probabilities[PARAMETER_COUNT];
+    for (int i = 0; i < PARAMETER_COUNT; i++) {
+        probabilities[i] = telling_probability(random);
+    }
+    return prior_quantile(prior, probabilities);
+}
+
+void prior_ranges(const Prior *prior, double reference_frequency_hz, int count,
+                  const Quantity *quantities, double *ranges) {
+    g_autofree Parameters *points = g_new(Parameters, RANGE_POINTS);
+    int allowed = 0;
     Random random = {0};
-    double lowest = INFINITY;
-    double highest = -INFINITY;
-    for (int i = 0; i < RANGE_POINTS; i++) {
-        double probabilities[PARAMETER_COUNT];
-        for (int j = 0; j < PARAMETER_COUNT; j++) {
-            probabilities[j] = telling_probability(&random);
-        }
-        const Parameters parameters = prior_quantile(prior, probabilities);
-        if (prior_allows(prior, &parameters)) {
-            const double value = quantity_derived(quantity, &parameters, reference_frequency_hz,
+    for (int n = 0; n < RANGE_POINTS; n++) {
+        points[allowed] = telling_point(prior, &random);
+        allowed += prior_allows(prior, &points[allowed]);
+    }
+    for (int i = 0; i < count; i++) {
+        double lowest = INFINITY;
+        double highest = -INFINITY;
+        for (int n = 0; n < allowed && quantities[i] != QUANTITY_COUNT; n++) {
+            const double value = quantity_derived(quantities[i], &points[n], reference_frequency_hz,
                                                   prior_cosmology(prior));
             lowest = fmin(lowest, value);
             highest = fmax(highest, value);
         }
+        ranges[i] = highest > lowest && isfinite(highest - lowest) ? highest - lowest : NAN;
     }
-    return highest > lowest && isfinite(highest - lowest) ? highest - lowest : NAN;
 }

@@ -10,6 +10,7 @@ double recovery_score(const double *values, int count, double truth, double peri
 /* The 90% interval as a share of the prior's range. */
 double recovery_width(const double *values, int count, double prior_range, double period);
 
-/* The length of the interval that a prior allows for any quantity. NaN if it is zero or infinite.
- */
-double prior_range(const Prior *prior, Quantity quantity, double reference_frequency_hz);
+/* For each quantity, the length of the interval that a prior allows. NaN if that is zero or
+ * infinite, and for QUANTITY_COUNT. */
+void prior_ranges(const Prior *prior, double reference_frequency_hz, int count,
+                  const Quantity *quantities, double *ranges);

@@ -14,15 +14,3 @@ const char *weighting_name(Weighting weighting);
 
 /* The posterior of one of the run's models alone. */
 const Posterior *outcome_of_model(const Outcome *outcome, int model);
-
-typedef struct {
-    Quantity quantity;
-    bool is_maximum;
-    double value;
-} Edge;
-
-enum { MAX_EDGES = 2 * QUANTITY_COUNT };
-
-/* Lists the edges of the prior that cut the posterior off, but for physical bounds. Returns their
- * number. */
-int pressed_edges(const Prior *prior, const Posterior *posterior, Edge edges[MAX_EDGES]);

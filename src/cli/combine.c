@@ -39,7 +39,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inputs, inputs_free)
 static bool read_list(Options options, const char *name, int count, GStrv *words,
                       ChorusError *error) {
     const char *list = option_text(options, name, NULL);
-    *words = list ? option_words(list) : NULL;
+    *words = list ? text_words(list) : NULL;
     return !list || (int)g_strv_length(*words) == count ||
            bad_input(error, "--%s needs an entry for each of the %d inputs", name, count);
 }
@@ -184,7 +184,7 @@ static bool run_combine(const Arguments *arguments, ChorusError *error) {
     for (int i = 0; done && i < inputs->count; i++) {
         done = read_input(inputs, i, arguments->operands[i], error);
     }
-    Combination combination = {0};
+    g_auto(Combination) combination = {0};
     g_auto(Result) result = {0};
     done = done &&
            (inputs->weighting != CHOSEN_PRIOR ||
@@ -194,7 +194,6 @@ static bool run_combine(const Arguments *arguments, ChorusError *error) {
            combined_result(inputs->results, inputs->names, inputs->count, inputs->weighting,
                            &combination, path, &result, error) &&
            result_write(&result, path, error) && print_shares(inputs, &combination, error);
-    g_free(combination.picks);
     if (done && json_is_false(json_at(result.fields, "meta_data/chorus/converged"))) {
         return not_converged(error, "%s is written, but an input was not converged", path);
     }

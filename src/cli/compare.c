@@ -3,6 +3,7 @@
 #include "analysis/divergence.h"
 #include "cli/command.h"
 #include "io/result/samples.h"
+#include "io/text/text.h"
 
 static const char USUAL_PARAMETERS[] =
     "chirp_mass mass_ratio total_mass mass_1 mass_2 chi_eff chi_p a_1 a_2 tilt_1 tilt_2 phi_12 "
@@ -20,7 +21,7 @@ static bool is_narrow_table(const Result *result) {
 
 /* The usual parameters that both offer and, for a narrow table, every other column in common. */
 static GStrv shared_parameters(Result results[2]) {
-    g_auto(GStrv) usual = option_words(USUAL_PARAMETERS);
+    g_auto(GStrv) usual = text_words(USUAL_PARAMETERS);
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (char **name = usual; *name; name++) {
         if (result_offers(&results[0], *name) && result_offers(&results[1], *name)) {

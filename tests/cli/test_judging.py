@@ -126,6 +126,7 @@ def test_repeated_rows_add_no_divergence(chorus, save):
     [
         lambda text: text.replace("\t", ","),
         lambda text: text.replace("\t", "   "),
+        lambda text: text.replace("\t", " , "),
         lambda text: text.replace("\t", ";").replace(".", ","),
         lambda text: "\ufeff" + text.replace("\n", "\r\n").upper(),
         lambda text: "Run 3, mass_1 free\n\n" + text.replace("\n", "\n\t\t\n# note\n"),
@@ -189,6 +190,27 @@ def test_combine_weighs_by_each_method(chorus, save, tmp_path):
             assert result["log_bayes_factor"][()] == pytest.approx(evidence)
             if method == "equal":
                 assert result["meta_data/chorus/effective_samples"][()] == pytest.approx(8000)
+
+
+def test_combine_keeps_each_row_whole(chorus, save, tmp_path):
+    """The first input's rows are picked several times, the second's seldom, the third's never."""
+    samples = [binaries(seed, count) for seed, count in enumerate([200, 900, 300])]
+    files = [
+        save(name, columns | {"origin": 1000.0 * i + np.arange(len(columns["a_1"])), "note": "a"})
+        for i, (name, columns) in enumerate(zip(["a.tsv", "b.tsv", "c.tsv"], samples, strict=True))
+    ]
+    options = ["--method", "evidence", "--log-bayes-factor", "0,-1,-99", "--output", "c.hdf5"]
+    chorus("combine", *files, "--waveform-approximant", "A,B,C", *options)
+    with h5py.File(tmp_path / "c.hdf5") as result:
+        found = {name: column[()] for name, column in result["posterior"].items()}
+    inputs, rows = np.divmod(found["origin"].astype(int), 1000)
+    assert set(inputs) == {0, 1}
+    assert np.bincount(rows[inputs == 0]).max() > 1
+    assert abs(np.corrcoef(found["origin"], np.arange(len(rows)))[0, 1]) < 0.2
+    assert "note" not in found
+    assert list(found["waveform_approximant"]) == [[b"A", b"B"][i] for i in inputs]
+    for name in samples[0]:
+        assert list(found[name]) == [samples[i][name][n] for i, n in zip(inputs, rows, strict=True)]
 
 
 @pytest.mark.parametrize(

@@ -28,9 +28,8 @@ static json_t *score_of(const Analysis *analysis, const Posterior *posterior, Qu
 static json_t *scores_of(const Job *job, const Outcome *outcome) {
     const Analysis *analysis = &job->analysis;
     double ranges[G_N_ELEMENTS(SCORED)];
-    for (size_t i = 0; i < G_N_ELEMENTS(SCORED); i++) {
-        ranges[i] = prior_range(analysis->prior, SCORED[i], analysis->reference_frequency_hz);
-    }
+    prior_ranges(analysis->prior, analysis->reference_frequency_hz, G_N_ELEMENTS(SCORED), SCORED,
+                 ranges);
     json_t *scores = json_object();
     for (int index = 0; index < outcome->posterior_count; index++) {
         const Posterior *posterior = &outcome->posteriors[index];

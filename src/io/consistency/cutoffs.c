@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "io/result/samples.h"
 #include "io/text/literal.h"
 #include "io/text/text.h"
 
@@ -27,7 +26,7 @@ static bool read_cutoff(const char *word, Cutoff *cutoff, ChorusError *error) {
 }
 
 bool cutoffs_read(const char *list, Cutoffs *cutoffs, ChorusError *error) {
-    g_auto(GStrv) words = option_words(list);
+    g_auto(GStrv) words = text_words(list);
     cutoffs->count = (int)g_strv_length(words);
     if (cutoffs->count == 0 || cutoffs->count > MAX_CUTOFFS) {
         return bad_input(error, "--cutoff takes 1 to %d cutoffs", MAX_CUTOFFS);

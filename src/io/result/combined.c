@@ -7,20 +7,38 @@
 #include "io/prior/json.h"
 
 /* Leaves out a column that an input lacks or holds as text. */
-static void gather_numbers(Result *inputs, int count, const Combination *combination,
+static void gather_numbers(const Result *inputs, int count, const Combination *combination,
                            const char *name, Table *table) {
-    const double *columns[MAX_MODELS];
-    for (int i = 0; i < count; i++) {
-        columns[i] = table_numbers(inputs[i].posterior, name, &(ChorusError){0});
-        if (!columns[i]) {
+    g_autofree double *picked = g_new(double, combination->count);
+    for (int i = 0, first = 0; i < count; first += combination->pick_counts[i++]) {
+        if (!table_numbers_at(inputs[i].posterior, name, &combination->rows[first],
+                              combination->pick_counts[i], &picked[first])) {
             return;
         }
     }
-    g_autofree double *values = g_new(double, combination->count);
+    double *column = table_new_numbers(table, name);
     for (int row = 0; row < combination->count; row++) {
-        values[row] = columns[combination->picks[row].ingredient][combination->picks[row].row];
+        column[row] = picked[combination->order[row]];
     }
-    table_set_numbers(table, name, values);
+}
+
+/* An input that may mix models names each row's. */
+static void gather_models(const Result *inputs, const char *const *models, int count,
+                          const Combination *combination, Table *table) {
+    g_autofree const char **picked = g_new(const char *, combination->count);
+    for (int i = 0, n = 0; i < count; i++) {
+        const bool mixes = !result_model_name(&inputs[i]) || strchr(models[i], ',');
+        const char *const *stored =
+            mixes ? table_texts(inputs[i].posterior, "waveform_approximant") : NULL;
+        for (const int end = n + combination->pick_counts[i]; n < end; n++) {
+            picked[n] = stored ? stored[combination->rows[n]] : models[i];
+        }
+    }
+    g_autofree const char **column = g_new(const char *, combination->count);
+    for (int row = 0; row < combination->count; row++) {
+        column[row] = picked[combination->order[row]];
+    }
+    table_set_texts(table, "waveform_approximant", column);
 }
 
 /* Inputs may describe the binary by different columns. */
@@ -48,18 +66,7 @@ static Table *gather(Result *inputs, const char *const *models, int count,
             gather_numbers(inputs, count, combination, name, table);
         }
     }
-    const char *const *stored[MAX_MODELS];
-    for (int i = 0; i < count; i++) {
-        const bool mixes = !result_model_name(&inputs[i]) || strchr(models[i], ',');
-        stored[i] = mixes ? table_texts(inputs[i].posterior, "waveform_approximant") : NULL;
-    }
-    g_autofree const char **names = g_new(const char *, combination->count);
-    for (int row = 0; row < combination->count; row++) {
-        const Pick pick = combination->picks[row];
-        names[row] =
-            stored[pick.ingredient] ? stored[pick.ingredient][pick.row] : models[pick.ingredient];
-    }
-    table_set_texts(table, "waveform_approximant", names);
+    gather_models(inputs, models, count, combination, table);
     return table;
 }
 

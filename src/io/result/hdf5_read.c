@@ -1,8 +1,9 @@
 /* bilby's and PESummary's HDF5 files. */
 #include "io/result/format.h"
 
-#include <hdf5.h>
 #include <string.h>
+
+#include "io/data/hdf5_file.h"
 
 /* Fields are small. What is larger or deeper than this, such as a chain, is passed over. */
 enum { MAX_FIELD_VALUES = 256, MAX_FIELD_DEPTH = 8, MAX_FIELDS = 100000 };
@@ -81,16 +82,15 @@ static Table *read_records(const Dataset *set, const char *source) {
     const hid_t type = numeric_members(set->type);
     const size_t stride = H5Tget_size(type) / sizeof(double);
     g_autofree double *records = g_try_malloc0_n(set->count + 1, H5Tget_size(type));
-    g_autofree double *column = g_new(double, set->count + 1);
     Table *table =
         records && read_as(set, type, records) ? table_create(source, (int)set->count) : NULL;
     for (int i = 0; table && i < H5Tget_nmembers(type); i++) {
+        char *name = H5Tget_member_name(type, i);
+        double *column = table_new_numbers(table, name);
+        H5free_memory(name);
         for (hssize_t row = 0; row < set->count; row++) {
             column[row] = records[row * stride + i];
         }
-        char *name = H5Tget_member_name(type, i);
-        table_set_numbers(table, name, column);
-        H5free_memory(name);
     }
     H5Tclose(type);
     return table;
@@ -205,12 +205,11 @@ static bool read_column(const Dataset *set, const char *name, Table *table, Chor
     }
     g_auto(GStrv) texts = set->class == H5T_STRING ? read_texts(set) : NULL;
     g_autoptr(Table) parts = set->class == H5T_COMPOUND ? read_records(set, "") : NULL;
-    g_autofree double *numbers = texts || parts ? NULL : read_numbers(set);
     if (texts) {
         table_set_texts(table, name, (const char *const *)texts);
-    } else if (numbers || (parts && table_has(parts, "r"))) {
-        table_set_numbers(table, name, numbers ? numbers : table_numbers(parts, "r", error));
-    } else {
+    } else if (parts && table_has(parts, "r")) {
+        table_set_numbers(table, name, table_numbers(parts, "r", error));
+    } else if (!read_as(set, H5T_NATIVE_DOUBLE, table_new_numbers(table, name))) {
         return bad_input(error, "cannot read the column %s", name);
     }
     return true;
@@ -264,21 +263,13 @@ static bool read_pesummary(hid_t file, const char *path, const char *label, Resu
 }
 
 bool result_from_hdf5(const char *path, const char *label, Result *result, ChorusError *error) {
-    bool done = false;
-    H5E_BEGIN_TRY {
-        const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-        H5Pset_file_locking(access, false, true);
-        const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, access);
-        if (file < 0) {
-            bad_input(error, "the HDF5 file is damaged or cut short");
-        } else if (!label && H5Lexists(file, "posterior", H5P_DEFAULT) > 0) {
-            done = read_bilby(file, path, result, error);
-        } else {
-            done = read_pesummary(file, path, label, result, error);
-        }
-        H5Fclose(file);
-        H5Pclose(access);
+    const hid_t file = hdf5_open(path, error);
+    if (file < 0) {
+        return error_within(error, "%s", path);
     }
-    H5E_END_TRY
+    const bool done = !label && H5Lexists(file, "posterior", H5P_DEFAULT) > 0
+                          ? read_bilby(file, path, result, error)
+                          : read_pesummary(file, path, label, result, error);
+    H5Fclose(file);
     return done || error_within(error, "%s", path);
 }

@@ -60,6 +60,7 @@ static size_t list_length(const char *at) {
 static GString *plain_json(const char *text, bool shorten) {
     GString *plain = g_string_new(NULL);
     for (const char *at = text; *at;) {
+        const size_t listed = shorten ? list_length(at) : 0;
         size_t length = 1;
         if (*at == '"') {
             while (at[length] && at[length] != '"') {
@@ -67,9 +68,9 @@ static GString *plain_json(const char *text, bool shorten) {
             }
             length += at[length] != '\0';
             g_string_append_len(plain, at, (gssize)length);
-        } else if (shorten && list_length(at) > LONG_LIST_BYTES) {
+        } else if (listed > LONG_LIST_BYTES) {
             g_string_append_printf(plain, "{\"" LONG_LIST "\":%td}", at + 1 - text);
-            length = list_length(at);
+            length = listed;
         } else if (strncmp(at, "NaN", 3) == 0 || strncmp(at, "Infinity", 8) == 0) {
             g_string_append(plain, *at == 'N' ? "null" : decimal(JSON_INFINITY).digits);
             length = *at == 'N' ? 3 : 8;
@@ -109,12 +110,9 @@ static GPtrArray *list_cells(Table *table, size_t text_length, json_t *list) {
     const double start = json_number_value(json_object_get(list, LONG_LIST));
     if (start > 0 && start < (double)text_length) {
         char *at = table->file_text + (size_t)start;
-        for (bool more = true; more;) {
-            char *cell = at + strspn(at, " \n\t");
-            char *end = cell + strcspn(cell, ",] \n\t");
-            at = end + strspn(end, " \n\t");
-            more = *at++ == ',';
-            *end = '\0';
+        *strchrnul(at, ']') = '\0';
+        while (at) {
+            char *cell = g_strstrip(strsep(&at, ","));
             g_ptr_array_add(cells, *cell == 'n' ? "nan" : cell);
         }
     }

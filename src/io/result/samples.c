@@ -5,20 +5,10 @@
 #include "analysis/score.h"
 #include "io/prior/reader.h"
 #include "io/text/literal.h"
-
-GStrv option_words(const char *list) {
-    g_auto(GStrv) pieces = g_strsplit_set(list, ", []", -1);
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    for (char **piece = pieces; *piece; piece++) {
-        if (**piece) {
-            g_strv_builder_add(words, *piece);
-        }
-    }
-    return g_strv_builder_end(words);
-}
+#include "io/text/text.h"
 
 GStrv parameter_names(Options options, const char *otherwise) {
-    GStrv names = option_words(option_text(options, "parameters", otherwise));
+    GStrv names = text_words(option_text(options, "parameters", otherwise));
     for (char **name = names; *name; name++) {
         for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
             if (same_name(*name, quantity_name(quantity))) {
@@ -43,19 +33,23 @@ Prior *prior_of_samples(Options options, const Result *result, ChorusError *erro
 bool score_samples(Result *samples, Result *truth, int truth_row, const Prior *prior, int count,
                    const char *const *names, double *scores, double *widths, ChorusError *error) {
     const int rows = table_row_count(samples->posterior);
+    g_autofree Quantity *quantities = g_new(Quantity, count);
+    g_autofree double *ranges = g_new(double, count);
+    for (int i = 0; i < count; i++) {
+        quantities[i] = quantity_named(names[i]);
+        ranges[i] = NAN;
+    }
+    if (prior) {
+        prior_ranges(prior, result_reference_frequency_hz(samples), count, quantities, ranges);
+    }
     for (int i = 0; i < count; i++) {
         const double *values = result_column(samples, names[i], error);
         const double *truths = values ? result_column(truth, names[i], error) : NULL;
         if (!truths) {
             return false;
         }
-        const Quantity quantity = quantity_named(names[i]);
-        const double range =
-            prior && quantity != QUANTITY_COUNT
-                ? prior_range(prior, quantity, result_reference_frequency_hz(samples))
-                : NAN;
         scores[i] = recovery_score(values, rows, truths[truth_row], parameter_period(names[i]));
-        widths[i] = recovery_width(values, rows, range, parameter_period(names[i]));
+        widths[i] = recovery_width(values, rows, ranges[i], parameter_period(names[i]));
     }
     return true;
 }

@@ -4,9 +4,6 @@
 #include "io/result/result.h"
 #include "io/text/options.h"
 
-/* The words of a list with commas or spaces. Free them with g_strfreev(). */
-GStrv option_words(const char *list);
-
 /* The parameters that `--parameters` lists, or else `otherwise`. Quantities get bilby's spelling.
  */
 GStrv parameter_names(Options options, const char *otherwise);

@@ -18,9 +18,12 @@ static double log_prior_of(const Analysis *analysis, const Sample *sample) {
 
 static void add_quantities(Table *table, const Analysis *analysis, const Posterior *posterior) {
     const size_t rows = posterior->sample_count;
-    g_autofree double *columns = g_new(double, (QUANTITY_COUNT + 2) * rows + 1);
-    double *log_likelihood = &columns[QUANTITY_COUNT * rows];
-    double *log_prior = log_likelihood + rows;
+    double *columns[QUANTITY_COUNT];
+    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+        columns[quantity] = table_new_numbers(table, quantity_name(quantity));
+    }
+    double *log_likelihood = table_new_numbers(table, "log_likelihood");
+    double *log_prior = table_new_numbers(table, "log_prior");
     g_autofree const char **models = g_new(const char *, rows + 1);
     for (size_t row = 0; row < rows; row++) {
         const Sample *sample = &posterior->samples[row];
@@ -28,27 +31,21 @@ static void add_quantities(Table *table, const Analysis *analysis, const Posteri
             point_from_parameters(&sample->parameters, analysis->reference_frequency_hz,
                                   prior_cosmology(analysis->prior));
         for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-            columns[quantity * rows + row] = point.value[quantity];
+            columns[quantity][row] = point.value[quantity];
         }
         log_likelihood[row] = overlaps_log_likelihood(&sample->overlaps, analysis->network.count);
         log_prior[row] = log_prior_of(analysis, sample);
         models[row] = analysis->models[sample->model].name;
     }
-    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-        table_set_numbers(table, quantity_name(quantity), &columns[quantity * rows]);
-    }
-    table_set_numbers(table, "log_likelihood", log_likelihood);
-    table_set_numbers(table, "log_prior", log_prior);
     table_set_texts(table, "waveform_approximant", models);
 }
 
 static void add_reference_time(Table *table, const Prior *prior, const Posterior *posterior) {
-    g_autofree double *times = g_new(double, posterior->sample_count + 1);
+    double *times = table_new_numbers(table, prior_parameter_name(prior, GEOCENT_TIME));
     for (int row = 0; row < posterior->sample_count; row++) {
         const Parameters *parameters = &posterior->samples[row].parameters;
         times[row] = parameters->geocent_time + prior_time_delay_s(prior, parameters);
     }
-    table_set_numbers(table, prior_parameter_name(prior, GEOCENT_TIME), times);
 }
 
 /* Of detectors `first` to `end` - 1 together. A complex SNR takes PESummary's three columns. */

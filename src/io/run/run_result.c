@@ -143,6 +143,7 @@ static json_t *result_fields(const Job *job, const Outcome *outcome, const Poste
     return fields;
 }
 
+/* The answer comes last. */
 static bool write_results(const Job *job, const Outcome *outcome, ChorusError *error) {
     for (int i = outcome->posterior_count - 1; i >= 0; i--) {
         const Posterior *posterior = &outcome->posteriors[i];
@@ -156,7 +157,7 @@ static bool write_results(const Job *job, const Outcome *outcome, ChorusError *e
     return true;
 }
 
-bool run_write_results(const Job *job, const Outcome *outcome, ChorusError *error) {
+static bool write_in_turn(const Job *job, const Outcome *outcome, ChorusError *error) {
     bool done = false;
 #pragma omp critical(chorus_files)
     done = write_results(job, outcome, error);
@@ -170,7 +171,7 @@ bool run_to_files(const Job *job, Progress progress, Outcome *outcome, ChorusErr
     }
     const bool done =
         analysis_run(&job->analysis, progress, checkpoint_store(checkpoint), outcome, error) &&
-        run_write_results(job, outcome, error);
+        write_in_turn(job, outcome, error);
     checkpoint_close(checkpoint, done);
     return done;
 }

@@ -6,9 +6,6 @@
 #include "io/run/analysis_load.h"
 #include "io/run/outdir.h"
 
-/* Writes a file for each posterior, the answer last. */
-bool run_write_results(const Job *job, const Outcome *outcome, ChorusError *error);
-
 /* Samples, carrying on from any checkpoint, and writes the results. Call run_prepare_outdir()
  * before, and outcome_free() after, even a failure. */
 bool run_to_files(const Job *job, Progress progress, Outcome *outcome, ChorusError *error);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/edges.h"
 #include "analysis/summary.h"
 #include "io/run/outdir.h"
 #include "io/run/posterior_table.h"

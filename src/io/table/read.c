@@ -41,7 +41,6 @@ static bool starts_comment(const char *text) {
 
 /* Cuts a line into cells, in place. Returns their number, of which MAX_COLUMNS are kept. */
 static int split(char *line, char separator, char **cells) {
-    const char *stops = separator == BLANKS ? " \t" : (char[]){separator, '\0'};
     int count = 0;
     bool more = true;
     for (char *at = skip_padding(line, separator); more; at = skip_padding(at, separator)) {
@@ -50,11 +49,13 @@ static int split(char *line, char separator, char **cells) {
         }
         char *cell = at;
         at = *at == '"' ? unquote(at) : at;
-        at += strcspn(at, stops);
+        const bool quoted = at != cell;
+        at = separator == BLANKS ? at + strcspn(at, " \t") : strchrnul(at, separator);
+        const bool padded = quoted || (at > cell && g_ascii_isspace(at[-1]));
         more = *at != '\0';
         *at = '\0';
         at += more;
-        cells[MIN(count, MAX_COLUMNS)] = g_strchomp(cell);
+        cells[MIN(count, MAX_COLUMNS)] = padded ? g_strchomp(cell) : cell;
         count++;
     }
     return count;

@@ -102,6 +102,24 @@ const double *table_numbers(Table *table, const char *name, ChorusError *error) 
     return column->numbers;
 }
 
+bool table_numbers_at(const Table *table, const char *name, const int *rows, int count,
+                      double *numbers) {
+    const Column *column = table_column(table, name);
+    if (!column || column->repeated) {
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        if (column->numbers) {
+            numbers[i] = column->numbers[rows[i]];
+        } else if (i > 0 && rows[i] == rows[i - 1]) {
+            numbers[i] = numbers[i - 1];
+        } else if (!read_cell(table, column->texts[rows[i]], &numbers[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 const char *const *table_texts(const Table *table, const char *name) {
     const Column *column = table_column(table, name);
     return column ? column->texts : NULL;
@@ -122,7 +140,14 @@ void table_set_column(Table *table, Column column) {
     }
 }
 
+double *table_new_numbers(Table *table, const char *name) {
+    double *numbers = g_new(double, table->row_count + 1);
+    table_set_column(table, (Column){.name = g_strdup(name), .numbers = numbers});
+    return numbers;
+}
+
 void table_set_numbers(Table *table, const char *name, const double *values) {
+    /* They may be those of the column that is replaced. */
     double *numbers = g_new(double, table->row_count + 1);
     for (int row = 0; row < table->row_count; row++) {
         numbers[row] = values[row];

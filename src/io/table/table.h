@@ -32,6 +32,11 @@ bool table_has(const Table *table, const char *name);
 /* A column as numbers, owned by the table. Refuses a missing column or a cell that is no number. */
 const double *table_numbers(Table *table, const char *name, ChorusError *error);
 
+/* Only those rows of it, which spares converting the rest of a long text. False where
+ * table_numbers() would refuse them. */
+bool table_numbers_at(const Table *table, const char *name, const int *rows, int count,
+                      double *numbers);
+
 /* A cell as it was read or set. NULL if the column is missing or was set as numbers. */
 const char *table_text(const Table *table, const char *name, int row);
 
@@ -41,6 +46,9 @@ const char *const *table_texts(const Table *table, const char *name);
 /* Each copies a value for every row into a new last column, or over the column of that name. */
 void table_set_numbers(Table *table, const char *name, const double *values);
 void table_set_texts(Table *table, const char *name, const char *const *texts);
+
+/* The same for numbers that are yet to be found: the caller fills the column. */
+double *table_new_numbers(Table *table, const char *name);
 
 /* Puts the source and the row's line before the message, and returns false. */
 bool table_error_at(const Table *table, int row, ChorusError *error);
