@@ -5,6 +5,7 @@ sources += files(
   'accuracy/mismatch_table.c',
   'accuracy/weigher.c',
   'campaign/averages.c',
+  'campaign/cells.c',
   'campaign/collection.c',
   'campaign/files.c',
   'campaign/findings.c',

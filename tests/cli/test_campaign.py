@@ -135,6 +135,26 @@ def test_names_that_cannot_be_folders(chorus, narrow, points, tmp_path, names):
     assert not (tmp_path / "outdir").exists()
 
 
+def test_a_table_from_a_spreadsheet(chorus, narrow, truth, tmp_path):
+    write_simulation(tmp_path / "a.h5")
+    simulated = dict.fromkeys(truth, "") | {n: truth[n] for n in ("theta_jn", "phase", "psi", "ra")}
+    simulated |= {"mass_1": 60, "dec": 0, "Numerical Relativity File": "a.h5"}
+    columns = {name: [value, truth.get(name, "")] for name, value in simulated.items()}
+    text = chorus.tsv(columns | {"Minimum Frequency (Hz)": [22.5, ""]})
+    text = re.sub(r"\.(\d)", r",\1", text).replace("\t", ";")
+    chorus("campaign", narrow, "-", "--snr", 10, "--plan-only", stdin=text)
+    first, second = (
+        chorus("check", row / "config.ini", "--injection-file", row / "unscaled.tsv").stdout
+        for row in sorted(tmp_path.glob("outdir/row_*"))
+    )
+    assert "minimum-frequency = 22.5\n" in first
+    assert re.search("#   mass_1 = 60\n#   mass_2 = 30\n", first)
+    assert "minimum-frequency = 20\n" in second
+    assert "#   a_1 = 0.6\n" in second
+    twice = text.replace("theta_jn", "minimum_frequency")
+    assert "more than one column" in chorus.refusal("campaign", narrow, "-", stdin=twice)
+
+
 def test_a_row_names_its_own_simulation(chorus, narrow, points, tmp_path):
     table = points(numerical_relativity_file=["my file.h5", "None"])
     chorus("campaign", narrow, table, "--plan-only")

@@ -8,6 +8,9 @@
 #define SIMULATION_KEY "numerical-relativity-file"
 #define MODEL_KEY "injection-waveform-approximant"
 
+/* Stands in the shared settings for what each row gives. */
+#define FROM_ROW "POINTS"
+
 /* It begins with those. */
 static inline GArray *keys_create(Options first) {
     return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(Option)), first.items, first.count);

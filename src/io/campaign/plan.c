@@ -5,18 +5,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "io/campaign/cells.h"
 #include "io/campaign/files.h"
 #include "io/campaign/names.h"
 #include "io/campaign/overrides.h"
 #include "io/config/config.h"
 #include "io/prior/json.h"
 #include "io/run/run_result.h"
-#include "io/text/literal.h"
-
-/* The keys that a column may set for its row. */
-static const char *const ROW_KEYS[] = {
-    SIMULATION_KEY, MODEL_KEY,           "injection-waveform-arguments", "trigger-time",
-    "duration",     "minimum-frequency", "reference-frequency"};
+#include "model/simulation/simulation.h"
 
 enum { SEED_HEX_DIGITS = 12 };
 
@@ -110,21 +106,8 @@ static bool check_row(const Planner *planner, int row, ChorusError *error) {
                folder);
 }
 
-static void add_row_keys(const Table *points, int row, GArray *keys) {
-    for (size_t i = 0; i < G_N_ELEMENTS(ROW_KEYS); i++) {
-        const char *cell = table_text(points, ROW_KEYS[i], row);
-        if (cell && *cell && !same_name(cell, "None")) {
-            add_key(keys, ROW_KEYS[i], cell);
-            if (strcmp(ROW_KEYS[i], SIMULATION_KEY) == 0) {
-                add_key(keys, MODEL_KEY, "NR_hdf5");
-            }
-        }
-    }
-}
-
-static char *row_settings(const Planner *planner, int row, const char *folder, ChorusError *error) {
-    const Job *job = planner->job;
-    const char *name = planner->names[row];
+static char *row_settings(const Job *job, const char *name, const Table *cells, const char *folder,
+                          ChorusError *error) {
     g_autofree char *shared = g_build_filename(job->outdir, SETTINGS_FILE, NULL);
     g_autofree char *injection = g_build_filename(folder, INJECTION_FILE, NULL);
     g_autofree char *sampling_seed = row_seed(job, "sampling-seed", name);
@@ -135,7 +118,14 @@ static char *row_settings(const Planner *planner, int row, const char *folder, C
     add_key(keys, "injection-file", injection);
     add_key(keys, "sampling-seed", sampling_seed);
     add_key(keys, "generation-seed", generation_seed);
-    add_row_keys(planner->points, row, keys);
+    add_row_keys(cells, keys);
+    const bool needs_simulation =
+        g_strcmp0(config_text(job->config, MODEL_KEY), SIMULATION_MODEL_NAME) == 0 &&
+        g_strcmp0(config_text(job->config, SIMULATION_KEY), FROM_ROW) == 0;
+    if (needs_simulation && !has_key_column(cells, SIMULATION_KEY) &&
+        !has_key_column(cells, MODEL_KEY)) {
+        add_key(keys, SIMULATION_KEY, "None"); /* so that the row says what it lacks */
+    }
     Config *config = config_read(shared, options_of(keys), error);
     char *settings = config ? config_as_text(config) : NULL;
     config_free(config);
@@ -146,20 +136,6 @@ static const char *given_file(const Planner *planner) {
     return planner->purpose.snr > 0 ? UNSCALED_FILE : INJECTION_FILE;
 }
 
-/* A binary that is to be moved needs no distance, unless its masses depend on one. */
-static Table *given_binary(const Planner *planner, int row) {
-    Table *cells = table_of_rows(planner->points, row, 1);
-    const char *distance = quantity_name(LUMINOSITY_DISTANCE);
-    bool is_placed = planner->purpose.snr == 0 || table_has(cells, distance);
-    for (Quantity quantity = REDSHIFT; quantity <= TOTAL_MASS_SOURCE; quantity++) {
-        is_placed |= table_has(cells, quantity_name(quantity));
-    }
-    if (!is_placed) {
-        table_set_numbers(cells, distance, &(double){1000});
-    }
-    return cells;
-}
-
 static bool plan_row(const Planner *planner, int row, GPtrArray *waiting, ChorusError *error) {
     g_autofree char *folder = g_build_filename(planner->job->outdir, planner->names[row], NULL);
     json_auto_t *task = row_task(planner, row);
@@ -168,7 +144,9 @@ static bool plan_row(const Planner *planner, int row, GPtrArray *waiting, Chorus
         !inputs_changed(planner, folder, outcome)) {
         return true;
     }
-    g_autofree char *settings = row_settings(planner, row, folder, error);
+    g_autoptr(Table) cells = row_cells(planner->points, row);
+    g_autofree char *settings =
+        row_settings(planner->job, planner->names[row], cells, folder, error);
     if (!settings) {
         return table_error_at(planner->points, row, error);
     }
@@ -177,7 +155,9 @@ static bool plan_row(const Planner *planner, int row, GPtrArray *waiting, Chorus
     }
     g_autofree char *old = g_build_filename(folder, OUTCOME_FILE, NULL);
     g_unlink(old);
-    g_autoptr(Table) cells = given_binary(planner, row);
+    if (planner->purpose.snr > 0) {
+        supply_distance(cells);
+    }
     g_ptr_array_add(waiting, g_strdup(folder));
     return folder_write_table(folder, given_file(planner), cells, error) &&
            folder_write_text(folder, CONFIG_FILE, settings, error) &&
@@ -230,7 +210,7 @@ GPtrArray *campaign_plan(const Job *job, const Table *points, Purpose purpose, C
     g_autoptr(GHashTable) unchanged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const Planner planner = {job, points, purpose, names, shared, unchanged};
     g_autoptr(GPtrArray) waiting = g_ptr_array_new_with_free_func(g_free);
-    bool done = names;
+    bool done = names && check_columns(points, error);
     for (int row = 0; done && names[row]; row++) {
         done = check_row(&planner, row, error);
     }

@@ -3,12 +3,11 @@
 #include <string.h>
 
 #include "analysis/ranks.h"
+#include "io/campaign/cells.h"
 #include "io/campaign/files.h"
 #include "io/campaign/overrides.h"
 #include "io/config/config.h"
-
-/* Stands in the shared settings for what each row gives. */
-static const char FROM_ROW[] = "POINTS";
+#include "model/simulation/simulation.h"
 
 static char *campaign_seed(const Config *config) {
     if (config_has(config, "sampling-seed")) {
@@ -31,10 +30,10 @@ Job *campaign_load(const char *path, Options overrides, const Table *points, Cho
     if (!config_has(config, "generation-seed")) {
         add_key(keys, "generation-seed", seed);
     }
-    const bool has_models = !points || table_has(points, MODEL_KEY);
-    const bool has_simulations = points && table_has(points, SIMULATION_KEY);
+    const bool has_models = !points || has_key_column(points, MODEL_KEY);
+    const bool has_simulations = points && has_key_column(points, SIMULATION_KEY);
     if (!config_has(config, MODEL_KEY) && (has_models || has_simulations)) {
-        add_key(keys, MODEL_KEY, "NR_hdf5");
+        add_key(keys, MODEL_KEY, SIMULATION_MODEL_NAME);
     }
     if (!config_has(config, SIMULATION_KEY) && (has_models || has_simulations)) {
         add_key(keys, SIMULATION_KEY, FROM_ROW);
