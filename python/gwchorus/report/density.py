@@ -57,18 +57,26 @@ def surface(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats, Floats]:
 
 
 def draw_contours(
-    axes: Axes, x: Floats, y: Floats, colour: Any, shares: tuple[float, ...] = (0.9,)
+    axes: Axes,
+    x: Floats,
+    y: Floats,
+    colour: Any,
+    shares: tuple[float, ...] = (0.9,),
+    ordered: bool = False,
 ) -> None:
-    """Each holds that share of the samples. The shares fall."""
+    """Each holds that share of the samples. The shares fall. `ordered` keeps y at or below x."""
     if not (varies(x) and varies(y)):
         ends = np.percentile([x, y], [5, 95], axis=1).round(9)
         axes.plot(*ends.T, ".-", color=colour)
         return
     across, up, density, at_samples = surface(x, y)
     levels = np.unique(np.quantile(at_samples, 1 - np.array(shares)))
+    if ordered:
+        density[up[:, None] > across] = 0
     # The axes' limits follow the grid, so it is cut down to what the contours reach.
     rows, columns = (
-        slice(max(0, i.min() - 1), i.max() + 2) for i in np.nonzero(density >= levels[0])
+        slice(max(0, i.min() - 1), i.max() + 2)
+        for i in np.nonzero(density >= min(levels[0], density.max()))
     )
     shown = across[columns], up[rows], density[rows, columns]
     axes.contour(*shown, levels, colors=[colour], linewidths=1.4)

@@ -45,7 +45,9 @@ def _draw_marginal(axes: Axes, series: Series, parameter: str) -> None:
 
 def _draw_plane(axes: Axes, series: Series, x: str, y: str, shares: tuple[float, ...]) -> None:
     for name, colour in colours_of(series).items():
-        draw_contours(axes, series[name].columns[x], series[name].columns[y], colour, shares)
+        columns = series[name].columns
+        ordered = (x, y) == ("mass_1", "mass_2") and bool(np.all(columns[y] <= columns[x]))
+        draw_contours(axes, columns[x], columns[y], colour, shares, ordered)
     for truth in truths(series, x):
         axes.axvline(truth, color=TRUTH, linewidth=0.8)
     for truth in truths(series, y):
