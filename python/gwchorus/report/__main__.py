@@ -66,7 +66,7 @@ def write_report(options: argparse.Namespace) -> Path:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="chorus report")
     parser.add_argument("paths", nargs="+", type=Path)
-    parser.add_argument("--program", default=program.DEFAULT)
+    parser.add_argument("--program", default=program.PATH.get())
     parser.add_argument("--output", type=Path)
     parser.add_argument("--labels")
     parser.add_argument("--rows")

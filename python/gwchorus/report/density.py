@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 from matplotlib.axes import Axes
 
-type Floats = npt.NDArray[np.float64]
+from gwchorus._arguments import Floats
 
 _CELLS = 128
 

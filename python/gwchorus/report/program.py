@@ -9,8 +9,7 @@ import pandas as pd
 
 from gwchorus import BadInputError, ChorusError
 
-DEFAULT = "chorus"
-PATH = ContextVar("program", default=DEFAULT)
+PATH = ContextVar("program", default="chorus")
 
 _TEXT_COLUMNS = ("name", "Q", "cutoff", "consistent", "parameter", "model", "message")
 

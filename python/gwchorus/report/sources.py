@@ -10,7 +10,7 @@ from typing import Any
 import h5py
 
 from gwchorus import BadInputError
-from gwchorus.report.density import Floats
+from gwchorus._arguments import Floats
 from gwchorus.results import read_columns
 
 PARAMETERS = (

@@ -19,7 +19,7 @@ STYLE = {
 
 # Okabe and Ito's, which stay apart for colour-blind readers.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999999")
-FIRST, SECOND, THIRD = _COLOURS[:3]
+FIRST, SECOND = _COLOURS[:2]
 TRUTH = "black"
 
 _AXIS_LABELS = {

@@ -62,7 +62,7 @@ Table *row_cells(const Table *points, int row) {
             !text || strchr(text, ',') ? table_numbers(typed, name, &(ChorusError){0}) : NULL;
         const Decimal digits = decimal(number ? *number : 0);
         text = number ? digits.digits : text;
-        if (*text && !same_name(text, "None")) {
+        if (text && *text && !same_name(text, "None")) {
             table_set_texts(cells, name, &text);
         }
     }
