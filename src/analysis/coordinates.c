@@ -3,7 +3,6 @@
 #include <glib.h>
 #include <lal/LALConstants.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/angle.h"
 
@@ -40,7 +39,7 @@ static double precession_ahead(const Coordinates *coordinates, const Orbit *orbi
            ((from * from * from - to * to * to) / 3 + spin / eta * (from * from - to * to) / 2);
 }
 
-static void pack(const Coordinates *coordinates, const Point *point, Position *position) {
+void coordinates_pack(const Coordinates *coordinates, const Point *point, Position *position) {
     double *at = position->at;
     for (int i = 0; i < coordinates->dimension; i++) {
         const Quantity quantity = coordinates->free[i];
@@ -129,8 +128,18 @@ static double unpack_spins(const Coordinates *coordinates, const double *at, Orb
     return jacobian;
 }
 
-/* Zero or NaN where the position is no binary. */
-static double unpack(const Coordinates *coordinates, const Position *position, Point *point) {
+double coordinates_unpack_masses(const Coordinates *coordinates, const Position *position,
+                                 Point *point) {
+    if (coordinates->mass_slots[1] < 0) {
+        const int slot = coordinates->mass_slots[0];
+        point->value[coordinates->free[slot]] = position->at[slot];
+        return 1;
+    }
+    Orbit orbit;
+    return unpack_masses(coordinates, position->at, &orbit, point);
+}
+
+double coordinates_unpack(const Coordinates *coordinates, const Position *position, Point *point) {
     const double *at = position->at;
     *point = coordinates->fixed;
     double jacobian = 1;
@@ -168,44 +177,21 @@ static double unpack(const Coordinates *coordinates, const Position *position, P
 
 Parameters coordinates_binary(const Coordinates *coordinates, const Position *position) {
     Point point;
-    unpack(coordinates, position, &point);
+    coordinates_unpack(coordinates, position, &point);
     Parameters binary = parameters_from_point(&point, coordinates->reference_frequency_hz);
     binary.geocent_time -= prior_time_delay_s(coordinates->prior, &binary);
     return binary;
 }
 
-static void draw(const void *context, Random *random, Position *position) {
-    const Coordinates *coordinates = context;
-    Point point = coordinates->fixed;
-    for (int i = 0; i < coordinates->dimension; i++) {
-        const Quantity quantity = coordinates->free[i];
-        point.value[quantity] = distribution_quantile(
-            prior_distribution(coordinates->prior, quantity), random_uniform(random));
-    }
-    pack(coordinates, &point, position);
-}
-
-static double log_density(const void *context, const Position *position) {
-    const Coordinates *coordinates = context;
-    Point point;
-    double density = unpack(coordinates, position, &point);
-    for (int i = 0; i < coordinates->dimension && density > 0; i++) {
-        const Quantity quantity = coordinates->free[i];
-        density *= distribution_density(prior_distribution(coordinates->prior, quantity),
-                                        point.value[quantity]);
-    }
-    if (!(density > 0)) {
-        return -INFINITY;
-    }
-    const Parameters parameters = parameters_from_point(&point, NAN);
-    return prior_allows(coordinates->prior, &parameters) ? log(density) : -INFINITY;
-}
-
 enum { PRECESSION_HINTS = 10 };
 
-/* The in-plane spins as vectors, and the line of sight as the precessing orbit sees it. */
-static void precession_hints(const void *context, const Position *position, float *hints) {
-    const Coordinates *coordinates = context;
+int coordinates_hint_count(const Coordinates *coordinates) {
+    const bool hinted = coordinates->follows_precession && coordinates->slot[PHI_12] >= 0 &&
+                        MAX(coordinates->slot[THETA_JN], coordinates->slot[COS_THETA_JN]) >= 0;
+    return hinted ? PRECESSION_HINTS : 0;
+}
+
+void coordinates_hints(const Coordinates *coordinates, const Position *position, float *hints) {
     const double *at = position->at;
     Orbit orbit = {0};
     set_masses(&orbit, NAN, expf((float)at[coordinates->mass_slots[1]]));
@@ -229,19 +215,6 @@ static void precession_hints(const void *context, const Position *position, floa
     hints[7] = chi_perp * hints[5];
     hints[8] = sin_theta;
     hints[9] = (float)orbit.aligned[0];
-}
-
-Space coordinates_space(const Coordinates *coordinates) {
-    const bool hinted = coordinates->follows_precession && coordinates->slot[PHI_12] >= 0 &&
-                        MAX(coordinates->slot[THETA_JN], coordinates->slot[COS_THETA_JN]) >= 0;
-    Space space = {.dimension = coordinates->dimension,
-                   .context = coordinates,
-                   .draw = draw,
-                   .log_density = log_density,
-                   .hint_count = hinted ? PRECESSION_HINTS : 0,
-                   .hints = precession_hints};
-    memcpy(space.period, coordinates->period, sizeof space.period);
-    return space;
 }
 
 static void choose_better_coordinates(Coordinates *made) {

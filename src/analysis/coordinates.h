@@ -22,8 +22,20 @@ typedef struct {
 /* Borrows the prior. */
 Coordinates coordinates_from(const ExtrinsicPrior *extrinsic, double reference_frequency_hz);
 
-/* Borrows the coordinates. Its density ignores the share that constraints cut from the prior. */
-Space coordinates_space(const Coordinates *coordinates);
+void coordinates_pack(const Coordinates *coordinates, const Point *point, Position *position);
+
+/* Returns the Jacobian of the quantities over the coordinates: zero or NaN where the position is no
+ * binary. */
+double coordinates_unpack(const Coordinates *coordinates, const Position *position, Point *point);
+
+/* The same for the free masses alone, of which there is at least one. */
+double coordinates_unpack_masses(const Coordinates *coordinates, const Position *position,
+                                 Point *point);
+
+/* For the surrogate: the in-plane spins as vectors, and the line of sight as the precessing orbit
+ * sees it. They do not depend on the first mass coordinate. */
+int coordinates_hint_count(const Coordinates *coordinates);
+void coordinates_hints(const Coordinates *coordinates, const Position *position, float *hints);
 
 /* For an allowed position. What the extrinsic integral draws is zero. */
 Parameters coordinates_binary(const Coordinates *coordinates, const Position *position);

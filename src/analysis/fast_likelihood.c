@@ -109,8 +109,9 @@ static double log_likelihood(void *context, const Request *request) {
     finding->variance_at_unit_effort = NAN;
     workspace->waveforms++;
     Random random = request->random;
+    double log_correction;
     const Parameters binary =
-        coordinates_binary(&likelihood->problem->coordinates, request->position);
+        focus_binary(&likelihood->problem->focus, request->position, &log_correction);
     const Compression *compression =
         ladder_rung(likelihood->problem->ladder, likelihood->grade, binary.mass_1, binary.mass_2);
     if (!start_integral(workspace, compression, &binary, &random)) {
@@ -129,7 +130,8 @@ static double log_likelihood(void *context, const Request *request) {
             return NAN;
         }
     }
-    const bool matters = rough + drawn.expected_gain > request->negligible - ROUGH_SHORTFALL;
+    const bool matters =
+        rough + drawn.expected_gain + log_correction > request->negligible - ROUGH_SHORTFALL;
     const Marginal marginal = extrinsic_integrate(
         workspace->extrinsic, matters ? likelihood->effort : rough_effort, &random);
     if (isfinite(marginal.log_likelihood)) {
@@ -137,11 +139,11 @@ static double log_likelihood(void *context, const Request *request) {
         weigh_models(likelihood->problem->analysis, &binary, finding);
         finding->variance_at_unit_effort = matters ? (float)marginal.variance_at_unit_effort : NAN;
     }
-    return marginal.log_likelihood + drawn.log_weight;
+    return marginal.log_likelihood + drawn.log_weight + log_correction;
 }
 
 Target fast_likelihood_target(FastLikelihood *likelihood) {
-    return (Target){.space = coordinates_space(&likelihood->problem->coordinates),
+    return (Target){.space = focus_space(&likelihood->problem->focus),
                     .context = likelihood,
                     .payload_size = finding_size(likelihood),
                     .store = likelihood->problem->store,

@@ -1,6 +1,9 @@
 sources += files(
   'ranks.c',
+  'coordinate_prior.c',
   'coordinates.c',
+  'focus.c',
+  'search.c',
   'outcome.c',
   'pooling.c',
   'run.c',

@@ -28,6 +28,7 @@ Problem *problem_create(const Analysis *analysis, Store store, ChorusError *erro
         return NULL;
     }
     problem->coordinates = coordinates_from(&problem->extrinsic, analysis->reference_frequency_hz);
+    problem->focus.coordinates = &problem->coordinates;
     problem->ladder = ladder_create(&analysis->network, problem->extrinsic.times);
     return g_steal_pointer(&problem);
 }

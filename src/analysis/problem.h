@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "analysis/coordinates.h"
+#include "analysis/focus.h"
 #include "likelihood/ladder.h"
 
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     const ModelKind *kinds[MAX_MODELS];
     ExtrinsicPrior extrinsic;
     Coordinates coordinates;
+    Focus focus;
     Ladder *ladder;
 } Problem;
 

@@ -5,6 +5,7 @@
 
 #include "analysis/own_phase.h"
 #include "analysis/pooling.h"
+#include "analysis/search.h"
 
 /* A model gives up after this many draws, and so many more for each effective sample wanted. */
 enum { BASE_BUDGET = 100000, BUDGET_PER_SAMPLE = 30, MOST_ROUNDS = 120 };
@@ -12,7 +13,7 @@ enum { BASE_BUDGET = 100000, BUDGET_PER_SAMPLE = 30, MOST_ROUNDS = 120 };
 enum { ROUNDS_FOR_DOUBT = 8 };
 static const double GROWTH_IN_DOUBT = 0.25;
 
-enum { FOR_MODELS, FOR_RESAMPLING };
+enum { FOR_MODELS, FOR_RESAMPLING, FOR_SEARCH };
 
 typedef struct {
     const Analysis *analysis;
@@ -22,6 +23,7 @@ typedef struct {
     Random random;
     Stratum *strata[MAX_MODELS];
     int rounds[MAX_MODELS], doubting_rounds[MAX_MODELS];
+    long searched[MAX_MODELS]; /* waveforms */
 } Run;
 
 static bool has_budget(const Run *run, int model) {
@@ -30,6 +32,11 @@ static bool has_budget(const Run *run, int model) {
 }
 
 /* False if the listener asks to stop. */
+static bool report(const Run *run, const char *line) {
+    return !run->progress.report || run->progress.report(line, run->progress.context) ||
+           failure(run->error, "the run was stopped");
+}
+
 static bool report_round(const Run *run, int model) {
     const Analysis *analysis = run->analysis;
     const Diagnosis diagnosis = stratum_diagnosis(run->strata[model]);
@@ -41,7 +48,7 @@ static bool report_round(const Run *run, int model) {
                         stratum_draws(run->strata[model])->count, diagnosis.effective_count,
                         diagnosis.log_evidence - prior_log_allowed_share(analysis->prior),
                         held_back ? "  but " : "", held_back ? diagnosis.doubt : "");
-    return !run->progress.report || run->progress.report(line, run->progress.context);
+    return report(run, line);
 }
 
 static bool play_round(Run *run, int model, double more_effective) {
@@ -52,7 +59,7 @@ static bool play_round(Run *run, int model, double more_effective) {
         return false;
     }
     run->rounds[model]++;
-    return report_round(run, model) || failure(run->error, "the run was stopped");
+    return report_round(run, model);
 }
 
 /* Until the model's own posterior is converged, or will not be. */
@@ -116,6 +123,17 @@ static bool sample_model(Run *run, int model, const Stratum *guide) {
     return converge(run, model) && stratum_check(stratum, run->error) && converge(run, model);
 }
 
+static bool search(Run *run, int model) {
+    long *waveforms = &run->searched[model];
+    if (!search_masses(run->problem, model, random_branch(run->random, FOR_SEARCH), waveforms,
+                       run->error)) {
+        return false;
+    }
+    g_autofree char *line = g_strdup_printf("%-16s searched the masses with %ld draws",
+                                            run->analysis->models[model].name, *waveforms);
+    return *waveforms == 0 || report(run, line);
+}
+
 /* The cheapest model explores, and guides the others. */
 static bool sample_models(Run *run) {
     const int count = run->analysis->model_count;
@@ -124,6 +142,9 @@ static bool sample_models(Run *run) {
         if (run->problem->kinds[model]->cost < run->problem->kinds[first]->cost) {
             first = model;
         }
+    }
+    if (!search(run, first)) {
+        return false;
     }
     for (int turn = 0; turn < count; turn++) {
         if (!sample_model(run, (first + turn) % count, turn ? run->strata[first] : NULL)) {
@@ -144,6 +165,7 @@ static bool collect(const Run *run, Outcome *outcome) {
     }
     for (int model = 0; model < analysis->model_count; model++) {
         outcome->models[model] = stratum_diagnostics(run->strata[model]);
+        outcome->models[model].waveforms += run->searched[model];
         const ModelKind *kind = run->problem->kinds[model];
         /* The plain overlaps know nothing of a sample's calibration. */
         if (kind->jumps_with_phase && kind->jumps_with_phase(&analysis->models[model]) &&

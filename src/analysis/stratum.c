@@ -149,10 +149,10 @@ Diagnosis stratum_diagnosis(const Stratum *stratum) {
 Sample stratum_sample(const Stratum *stratum, int index, int repeat, Random *random) {
     const Draws *draws = stratum_draws(stratum);
     const Finding *finding = stratum_finding(stratum, index);
-    Sample sample = {
-        .parameters = coordinates_binary(&stratum->problem->coordinates, &draws->positions[index]),
-        .model = stratum->model,
-        .curves = finding->curves};
+    Sample sample = {.parameters =
+                         focus_binary(&stratum->problem->focus, &draws->positions[index], NULL),
+                     .model = stratum->model,
+                     .curves = finding->curves};
     pick_apply(&finding->picks[repeat % PICKS], &stratum->problem->extrinsic, random,
                &sample.parameters, &sample.overlaps);
     return sample;

@@ -7,7 +7,7 @@
 #include "sampler/weights.h"
 
 enum {
-    FIRST_ROUND = 4000,
+
     TEMPERING_ROUND = 2000,
     GUIDED_ROUND = 1400,
     LEAST_ROUND = 800,

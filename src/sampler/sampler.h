@@ -4,6 +4,9 @@
 
 #include "sampler/diagnosis.h"
 
+/* The draws from the prior with which a sampler starts. */
+enum { FIRST_ROUND = 4000 };
+
 typedef struct Sampler Sampler;
 
 /* A sampler of a similar likelihood on the same space, or NULL. The one that it guides starts from

@@ -3,7 +3,7 @@
 
 #include "simulated.h"
 
-#include "analysis/coordinates.h"
+#include "analysis/focus.h"
 
 static const Quantity PROBES[] = {CHIRP_MASS, MASS_RATIO, A_1,    A_2,      CHI_EFF, CHI_P,
                                   TILT_2,     PHI_12,     PHI_JL, THETA_JN, RA};
@@ -36,7 +36,8 @@ static void check(const char *priors, int dimension) {
     const ExtrinsicPrior extrinsic =
         extrinsic_prior_from(prior, job->analysis.network.start_time, true);
     const Coordinates coordinates = coordinates_from(&extrinsic, 20);
-    const Space space = coordinates_space(&coordinates);
+    const Focus focus = {.coordinates = &coordinates};
+    const Space space = focus_space(&focus);
     assert_int_equal(space.dimension, dimension);
 
     Random random = {1};
