@@ -1,5 +1,6 @@
 #include "sampler/diagnosis.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 
 #include "sampler/weights.h"
@@ -8,6 +9,23 @@ static const double LARGEST_FAILED_SHARE = 0.005;
 /* The evidence from all rounds is biased low. If it yet exceeds that from the rounds that count by
  * so many standard errors, earlier draws have seen something that these have lost. */
 static const double FRESH_STANDARD_ERRORS = 3;
+
+/* A draw this far above all but a few in ln L is on a peak that the others have not found. */
+static const double LONE_LEAD = 5;
+enum { FEW_DRAWS = 10 };
+
+/* Such a draw matters if its own round gave it as much evidence as all the rest have. */
+static bool has_lone_peak(const Draws *draws, double log_evidence) {
+    g_autofree double *values = g_new(double, draws->count);
+    for (int i = 0; i < draws->count; i++) {
+        values[i] = fmax(draws->log_likelihood[i], -INFINITY);
+    }
+    size_t best[FEW_DRAWS];
+    gsl_sort_largest_index(best, FEW_DRAWS, values, 1, draws->count);
+    const size_t top = best[0];
+    return values[top] > values[best[FEW_DRAWS - 1]] + LONE_LEAD &&
+           draws->log_prior[top] + values[top] - draws->log_own_intensity[top] > log_evidence;
+}
 
 static double failed_share(const Rounds *rounds, const Space *space, double log_evidence) {
     const Draws *draws = &rounds->draws;
@@ -70,6 +88,9 @@ static const char *doubt_of(const Rounds *rounds, const Diagnosis *diagnosis,
     if ((pooled_log_evidence - diagnosis->log_evidence) * sqrt(diagnosis->effective_count) >
         FRESH_STANDARD_ERRORS) {
         return "fresh draws do not confirm the evidence";
+    }
+    if (has_lone_peak(&rounds->draws, diagnosis->log_evidence)) {
+        return "an earlier draw saw a peak that has not been found again";
     }
     if (weights_have_heavy_tail(rounds->draws.count, weights)) {
         return "the weights have a heavy tail";

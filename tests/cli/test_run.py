@@ -89,6 +89,30 @@ def test_a_silent_signal_gives_back_the_prior(chorus, simulation, tmp_path):
         assert np.abs(np.sort(values) - np.linspace(0, 1, len(values))).max() < 0.045
 
 
+@pytest.mark.slow
+def test_a_weak_light_signal_is_found_under_a_wide_prior(chorus, simulation, truth, tmp_path):
+    binary = truth | {"mass_1": 9, "mass_2": 6, "luminosity_distance": 680}
+    lines = simulation.read_text()
+
+    def log_evidence(lightest, heaviest):
+        """Of the likelihood alone, over that range of the chirp mass."""
+        simulation.write_text(lines)
+        with_priors(simulation, chirp_mass=f"UniformInComponentsChirpMass({lightest}, {heaviest})")
+        options = ["--injection-dict", binary, "--duration", 16, "--outdir", heaviest]
+        chorus("run", simulation, *QUICK, *options, "--sampling-seed", 1)
+        samples, log_bayes_factor = read(tmp_path / str(heaviest) / "simulation_result.hdf5")
+        assert np.median(samples["chirp_mass"]) == pytest.approx(6.37, abs=0.05)
+        return log_bayes_factor + np.log(heaviest**2 - lightest**2)
+
+    assert log_evidence(6, 100) == pytest.approx(log_evidence(6, 7), abs=0.2)
+
+
+def test_a_prior_too_wide_to_search_is_refused(chorus, simulation):
+    with_priors(simulation, chirp_mass="Uniform(1, 100)", mass_ratio="LogUniform(1e-6, 1)")
+    message = chorus.refusal("run", simulation, "--enforce-signal-duration", False)
+    assert "waveforms to search" in message
+
+
 def test_fixed_parameters_stay_fixed(chorus, simulation, truth, tmp_path):
     fixed = {name: value for name, value in truth.items() if name not in ("mass_1", "mass_2")}
     with_priors(simulation, chirp_mass=33.5, mass_ratio=0.6, **fixed)

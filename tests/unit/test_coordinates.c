@@ -22,6 +22,13 @@ static void add(Moments *moments, const Parameters *parameters, double weight) {
     }
 }
 
+static void add_position(Moments *moments, const Focus *focus, const Position *position,
+                         double weight) {
+    double log_correction;
+    const Parameters binary = focus_binary(focus, position, &log_correction);
+    add(moments, &binary, weight * exp(log_correction));
+}
+
 static void assert_alike(const Moments *found, const Moments *expected, int probe_count) {
     for (int i = 0; i < probe_count; i++) {
         const double mean = expected->sums[i] / expected->total;
@@ -30,55 +37,66 @@ static void assert_alike(const Moments *found, const Moments *expected, int prob
     }
 }
 
-static void check(const char *priors, int dimension) {
-    g_autoptr(Job) job = simulated_job(1000, priors, "");
-    const Prior *prior = job->analysis.prior;
-    const ExtrinsicPrior extrinsic =
-        extrinsic_prior_from(prior, job->analysis.network.start_time, true);
-    const Coordinates coordinates = coordinates_from(&extrinsic, 20);
-    const Focus focus = {.coordinates = &coordinates};
-    const Space space = focus_space(&focus);
-    assert_int_equal(space.dimension, dimension);
-
+/* Both its draws and its density, with the correction to the likelihood, must give the prior. */
+static void check_space(const Focus *focus, const Moments *expected, int probe_count) {
+    const Space space = focus_space(focus);
+    const double log_allowed_share = prior_log_allowed_share(focus->coordinates->prior);
     Random random = {1};
-    Moments expected = {0};
     Moments drawn = {0};
     Position lowest;
     Position highest;
     for (int n = 0; n < POINTS; n++) {
-        const Parameters parameters = prior_draw(prior, &random);
-        add(&expected, &parameters, 1);
         Position position;
         space.draw(space.context, &random, &position);
-        for (int i = 0; i < dimension; i++) {
+        for (int i = 0; i < space.dimension; i++) {
             lowest.at[i] = n ? fmin(lowest.at[i], position.at[i]) : position.at[i];
             highest.at[i] = n ? fmax(highest.at[i], position.at[i]) : position.at[i];
         }
         if (isfinite(space.log_density(space.context, &position))) {
-            const Parameters binary = coordinates_binary(&coordinates, &position);
-            add(&drawn, &binary, 1);
+            add_position(&drawn, focus, &position, 1.0 / POINTS);
         }
     }
-    const int probe_count = extrinsic.given[RA] ? PROBE_COUNT : PROBE_COUNT - 1;
-    assert_alike(&drawn, &expected, probe_count);
+    assert_double_equal(log(drawn.total), log_allowed_share, 0.03);
+    assert_alike(&drawn, expected, probe_count);
 
     Moments weighed = {0};
     for (int n = 0; n < BOX_POINTS; n++) {
         Position position;
         double volume = 1;
-        for (int i = 0; i < dimension; i++) {
+        for (int i = 0; i < space.dimension; i++) {
             position.at[i] =
                 lowest.at[i] + (highest.at[i] - lowest.at[i]) * random_uniform(&random);
             volume *= highest.at[i] - lowest.at[i];
         }
         const double weight = volume * exp(space.log_density(space.context, &position));
         if (weight > 0) {
-            const Parameters binary = coordinates_binary(&coordinates, &position);
-            add(&weighed, &binary, weight / BOX_POINTS);
+            add_position(&weighed, focus, &position, weight / BOX_POINTS);
         }
     }
-    assert_double_equal(log(weighed.total), prior_log_allowed_share(prior), 0.03);
-    assert_alike(&weighed, &expected, probe_count);
+    assert_double_equal(log(weighed.total), log_allowed_share, 0.03);
+    assert_alike(&weighed, expected, probe_count);
+}
+
+static void check(const char *priors, int dimension) {
+    g_autoptr(Job) job = simulated_job(1000, priors, "");
+    const Prior *prior = job->analysis.prior;
+    const ExtrinsicPrior extrinsic =
+        extrinsic_prior_from(prior, job->analysis.network.start_time, true);
+    const Coordinates coordinates = coordinates_from(&extrinsic, 20);
+    assert_int_equal(coordinates.dimension, dimension);
+    Random random = {2};
+    Moments expected = {0};
+    for (int n = 0; n < POINTS; n++) {
+        const Parameters parameters = prior_draw(prior, &random);
+        add(&expected, &parameters, 1);
+    }
+    const int probe_count = extrinsic.given[RA] ? PROBE_COUNT : PROBE_COUNT - 1;
+    Focus focus = {.coordinates = &coordinates};
+    check_space(&focus, &expected, probe_count);
+
+    const double weights[] = {1, 4, 2, 1, 1};
+    focus_set(&focus, coordinates_mass_ranges(&coordinates), 0.3, G_N_ELEMENTS(weights), weights);
+    check_space(&focus, &expected, probe_count);
 }
 
 static void precessing(void **state) {
