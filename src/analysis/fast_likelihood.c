@@ -76,7 +76,7 @@ static size_t finding_size(const FastLikelihood *likelihood) {
 }
 
 static bool start_integral(Workspace *workspace, const Compression *compression,
-                           const Parameters *binary, Random *random) {
+                           const Parameters *binary, double negligible, Random *random) {
     Harmonics *harmonics = &workspace->harmonics;
     /* Packed closely, so that they stay in the cache. */
     harmonics->capacity = padded_to_lanes(compression->nodes.count);
@@ -87,7 +87,7 @@ static bool start_integral(Workspace *workspace, const Compression *compression,
     const Signal signal = workspace->recalibration ? recalibration_start(workspace->recalibration,
                                                                          compression, harmonics)
                                                    : signal_seen_alike(harmonics);
-    return extrinsic_start(workspace->extrinsic, compression, signal, binary, random);
+    return extrinsic_start(workspace->extrinsic, compression, signal, binary, negligible, random);
 }
 
 static void weigh_models(const Analysis *analysis, const Parameters *parameters, Finding *finding) {
@@ -114,7 +114,8 @@ static double log_likelihood(void *context, const Request *request) {
         focus_binary(&likelihood->problem->focus, request->position, &log_correction);
     const Compression *compression =
         ladder_rung(likelihood->problem->ladder, likelihood->grade, binary.mass_1, binary.mass_2);
-    if (!start_integral(workspace, compression, &binary, &random)) {
+    const double negligible = request->negligible - log_correction;
+    if (!start_integral(workspace, compression, &binary, negligible, &random)) {
         return NAN;
     }
     /* The first estimate only sets the effort. To keep it would bias the second. */
@@ -126,12 +127,12 @@ static double log_likelihood(void *context, const Request *request) {
         drawn = recalibration_draw(workspace->recalibration,
                                    isfinite(rough) ? workspace->extrinsic : NULL, &random,
                                    finding->curves);
-        if (!extrinsic_start(workspace->extrinsic, compression, drawn.signal, &binary, &random)) {
+        if (!extrinsic_start(workspace->extrinsic, compression, drawn.signal, &binary,
+                             negligible - drawn.log_weight, &random)) {
             return NAN;
         }
     }
-    const bool matters =
-        rough + drawn.expected_gain + log_correction > request->negligible - ROUGH_SHORTFALL;
+    const bool matters = rough + drawn.expected_gain > negligible - ROUGH_SHORTFALL;
     const Marginal marginal = extrinsic_integrate(
         workspace->extrinsic, matters ? likelihood->effort : rough_effort, &random);
     if (isfinite(marginal.log_likelihood)) {

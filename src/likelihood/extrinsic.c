@@ -48,13 +48,14 @@ void extrinsic_free(Extrinsic *extrinsic) {
 }
 
 bool extrinsic_start(Extrinsic *extrinsic, const Compression *compression, Signal signal,
-                     const Parameters *binary, Random *random) {
+                     const Parameters *binary, double negligible, Random *random) {
     SkyContext *context = &extrinsic->context;
     const ExtrinsicPrior *prior = context->prior;
     if (!products_start(&extrinsic->products, compression, signal)) {
         return false;
     }
-    locate_signal(context->network, prior, &extrinsic->products, &extrinsic->location);
+    locate_signal(context->network, prior, &extrinsic->products, (float)negligible,
+                  &extrinsic->location);
     extrinsic->given_psi = binary->psi;
     if (prior->given[RA]) {
         const double longitude = binary->ra - extrinsic->sidereal_angle;

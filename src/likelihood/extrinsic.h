@@ -30,9 +30,10 @@ Extrinsic *extrinsic_create(const Network *network, const ExtrinsicPrior *prior)
 void extrinsic_free(Extrinsic *extrinsic);
 
 /* Starts on a binary, whose harmonics are on the compression's nodes, at the binary's own phase if
- * that is given and at zero if not. False when they are empty or not finite. */
+ * that is given and at zero if not. Below a `negligible` ln L, estimates may fall short. False when
+ * they are empty or not finite. */
 bool extrinsic_start(Extrinsic *extrinsic, const Compression *compression, Signal signal,
-                     const Parameters *binary, Random *random);
+                     const Parameters *binary, double negligible, Random *random);
 
 /* Roughly, milliseconds for each unit of effort. */
 double extrinsic_batch_cost(const Extrinsic *extrinsic);

@@ -15,6 +15,8 @@ static const float SCAN_LOSS_SHARE = 0.12F;
 /* A peak must pay for the small volume that it fills. Below this ln L it may not outweigh all the
  * times at which there is no signal, and none is dropped. */
 static const float DECISIVE_PEAK = 45;
+/* All those times together hold less than this ln L, whatever the noise. */
+static const float MOST_WITHOUT_SIGNAL = 5;
 /* Below this ln L, a second look would drop few times. */
 static const float WORTH_A_SECOND_LOOK = 60;
 
@@ -51,8 +53,19 @@ VECTORISED static void find_support(const Network *network, const Look *look, in
     }
 }
 
+/* The score below which a time may be dropped. A score is at the best amplitudes, so it is well
+ * above what its time adds to the integral. */
+static float least_score(float peak, float margin_share, float negligible) {
+    const float beside_peak =
+        peak < DECISIVE_PEAK ? -INFINITY : peak * (1 - margin_share) - NEGLIGIBLE_LOG_LIKELIHOOD;
+    return negligible > MOST_WITHOUT_SIGNAL && margin_share < 1
+               ? fmaxf(beside_peak, fminf(peak, negligible) * (1 - margin_share))
+               : beside_peak;
+}
+
 /* Narrows every span to the times that matter, and their neighbours. */
-static void narrow(const Network *network, float margin_share, Look *look, Location *location) {
+static void narrow(const Network *network, float margin_share, float negligible, Look *look,
+                   Location *location) {
     for (int d = 0; d < network->count; d++) {
         find_support(network, look, d);
     }
@@ -66,9 +79,7 @@ static void narrow(const Network *network, float margin_share, Look *look, Locat
             best = scores[i] + support[i] > scores[best] + support[best] ? i : best;
         }
         const float peak = scores[best] + support[best];
-        const float least = peak < DECISIVE_PEAK
-                                ? -INFINITY
-                                : peak * (1 - margin_share) - NEGLIGIBLE_LOG_LIKELIHOOD;
+        const float least = least_score(peak, margin_share, negligible);
         Span kept = whole;
         while (kept.first < best && scores[kept.first + 1] + support[kept.first + 1] < least) {
             kept.first++;
@@ -114,7 +125,7 @@ static Span reachable_cells(const Compression *compression, const Detector *dete
 }
 
 void locate_signal(const Network *network, const ExtrinsicPrior *prior, Products *products,
-                   Location *location) {
+                   float negligible, Location *location) {
     const Compression *compression = products->compression;
     const size_t rows = compression->row_count;
     floats_reserve(&location->storage, &location->storage_capacity, 3 * rows * network->count);
@@ -137,7 +148,7 @@ void locate_signal(const Network *network, const ExtrinsicPrior *prior, Products
         prior->given[RA] || prior->shaped
             ? 1
             : CROSS_TALK_SHARE + SHARE_OF_OTHER_HARMONICS * (float)(1 - products->dominant_share);
-    narrow(network, margin_share + SCAN_LOSS_SHARE, &scan, location);
+    narrow(network, margin_share + SCAN_LOSS_SHARE, negligible, &scan, location);
     for (int d = 0; d < network->count; d++) {
         close.spans[d] =
             (Span){SCAN_STRIDE * scan.spans[d].first, SCAN_STRIDE * (scan.spans[d].end - 1) + 1};
@@ -148,7 +159,7 @@ void locate_signal(const Network *network, const ExtrinsicPrior *prior, Products
             products_score_rows(products, d, close.spans[d], close.scores[d]);
             limit_loudness(location->loudest[d], close.spans[d], close.scores[d]);
         }
-        narrow(network, margin_share, &close, location);
+        narrow(network, margin_share, negligible, &close, location);
     }
     for (int d = 0; d < network->count; d++) {
         location->rows[d] = close.spans[d];

@@ -17,8 +17,8 @@ typedef struct {
     size_t storage_capacity;
 } Location;
 
-/* Fills the products' rows at those times. Zero the location
- * before its first use. */
+/* Fills the products' rows at those times. An integral whose ln is below `negligible` may lose all
+ * but its best times. Zero the location before its first use. */
 void locate_signal(const Network *network, const ExtrinsicPrior *prior, Products *products,
-                   Location *location);
+                   float negligible, Location *location);
 void location_free(Location *location);

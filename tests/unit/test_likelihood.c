@@ -15,6 +15,7 @@ typedef struct {
     Ladder *ladder;
     Extrinsic *extrinsic;
     Harmonics harmonics;
+    double negligible;
     Random random;
 } Bench;
 
@@ -24,6 +25,7 @@ static Bench *bench_create(double distance_mpc, const char *priors, const char *
     const Analysis *analysis = &bench->job->analysis;
     ChorusError error;
     bench->network = &analysis->network;
+    bench->negligible = -INFINITY;
     bench->model = model_create(&analysis->models[0], &error);
     bench->prior = extrinsic_prior_from(analysis->prior, bench->network->start_time, true);
     bench->ladder = ladder_create(bench->network, bench->prior.times);
@@ -47,7 +49,7 @@ static double integrate(Bench *bench, Parameters binary, int effort) {
         ladder_rung(bench->ladder, (Grade){20, 1}, binary.mass_1, binary.mass_2);
     assert_true(model_harmonics(bench->model, &binary, compression->nodes, &bench->harmonics));
     assert_true(extrinsic_start(bench->extrinsic, compression, signal_seen_alike(&bench->harmonics),
-                                &binary, &bench->random));
+                                &binary, bench->negligible, &bench->random));
     return extrinsic_integrate(bench->extrinsic, effort, &bench->random).log_likelihood;
 }
 
@@ -238,6 +240,19 @@ static void a_wrong_direction_keeps_every_time(void **state) {
     bench_free(benches[1]);
 }
 
+/* From a weak signal to a clear one, with the least that can matter just below the integral. */
+static void dropping_negligible_times_keeps_the_integral(void **state) {
+    (void)state;
+    for (int distance_mpc = 2000; distance_mpc > 1200; distance_mpc -= 300) {
+        Bench *bench = bench_create(distance_mpc, WIDE_MASSES, "detectors = [H1, L1, V1]");
+        const double whole = mean_integral(bench, bench->job->analysis.injection, 128);
+        assert_true(whole > 10);
+        bench->negligible = whole - 4;
+        assert_double_equal(mean_integral(bench, bench->job->analysis.injection, 128), whole, 0.05);
+        bench_free(bench);
+    }
+}
+
 static void a_narrow_gaussian_distance_is_resolved(void **state) {
     (void)state;
     const char *const distances[] = {"Gaussian(mu=2500, sigma=5)", "2500"};
@@ -257,6 +272,7 @@ int main(void) {
         cmocka_unit_test(picks_have_the_plain_likelihood),
         cmocka_unit_test(weak_signals_match_a_blind_sum),
         cmocka_unit_test(a_wrong_direction_keeps_every_time),
+        cmocka_unit_test(dropping_negligible_times_keeps_the_integral),
         cmocka_unit_test(a_narrow_gaussian_distance_is_resolved),
         cmocka_unit_test(loud_integrals_add_up_over_parts_of_the_prior),
     };
