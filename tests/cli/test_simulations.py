@@ -141,6 +141,19 @@ def test_observers_on_and_near_the_axis_see_the_same(chorus, file):
     assert mismatch(strain[[0, 1, 3]], strain[[2, 2, 4]]) < 1e-9
 
 
+def test_spins_may_cancel_within_the_plane(chorus, file):
+    views = VIEW | {"iota": [0.4, 1.1, 2.5], "phase": [0, 0.7, 4]}
+    strains = []
+    for second in [-0.4, -0.3]:
+        write_simulation(file, layout=1)
+        with h5py.File(file, "r+") as simulation:
+            simulation.attrs.update(spin1x=0, spin1y=0.1, spin1z=0, spin2x=0, spin2y=second)
+            simulation.attrs.update(spin2z=0, LNhatx=0, LNhaty=0, LNhatz=1)
+            simulation.attrs.update(nhatx=1, nhaty=0, nhatz=0)
+        strains.append(polarisations(chorus, views, *COARSE))
+    assert mismatch(*strains) < 1e-9
+
+
 def overwrite(dataset, index, value):
     dataset[index] = value
 

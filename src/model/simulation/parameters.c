@@ -40,12 +40,6 @@ static Parameters seen_from(const Binary *binary, View view, double reference_fr
     return parameters_from_point(&point, reference_frequency_hz);
 }
 
-static double complex spin_in_plane(const Binary *binary) {
-    const double q = binary->mass_2_msun / binary->mass_1_msun;
-    return binary->spin_1[0] + I * binary->spin_1[1] +
-           q * q * (binary->spin_2[0] + I * binary->spin_2[1]);
-}
-
 /* With the spins fixed in the source frame, theta_jn and phi_jl fix the phase as well as iota. */
 static View view_from_both_angles(const Binary *binary, double theta_jn, double phi_jl,
                                   double reference_frequency_hz) {

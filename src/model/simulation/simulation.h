@@ -69,3 +69,11 @@ static const double SPIN_TOLERANCE = 0.01;
 
 /* The second body's mass over the first's, with the heavier first. */
 double simulation_mass_ratio(const Simulation *simulation);
+
+/* The total spin's part within the orbit's plane, over the first mass squared. It tilts J, and
+ * bilby's angles place the spins within the plane by that tilt. */
+static inline double complex spin_in_plane(const Binary *binary) {
+    const double q = binary->mass_2_msun / binary->mass_1_msun;
+    return binary->spin_1[0] + I * binary->spin_1[1] +
+           q * q * (binary->spin_2[0] + I * binary->spin_2[1]);
+}

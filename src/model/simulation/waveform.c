@@ -14,6 +14,10 @@ static const double MOST_SAMPLES = 1 << 22;
 /* The modes are kept for the next observer when all of them take no more samples than this. */
 static const double MOST_KEPT_SAMPLES = 1 << 21;
 
+/* Spins that cancel within the plane to this leave J on the orbit's axis, but for rounding. bilby's
+ * angles then lose their direction, and iota and the phase alone place the observer. */
+static const double CANCELLED_SPIN = 1e-5;
+
 typedef struct {
     const ModelSettings *settings;
     int mode_count;
@@ -81,8 +85,10 @@ static bool is_simulated(const ModelSettings *settings, const Binary *binary, do
         return false;
     }
     const Binary simulated = simulation_binary(settings, total_mass_msun);
-    *spin_offset = fmax(distance_between(binary->spin_1, simulated.spin_1),
-                        distance_between(binary->spin_2, simulated.spin_2));
+    *spin_offset = cabs(spin_in_plane(&simulated)) < CANCELLED_SPIN
+                       ? cabs(spin_in_plane(binary))
+                       : fmax(distance_between(binary->spin_1, simulated.spin_1),
+                              distance_between(binary->spin_2, simulated.spin_2));
     const double ratio = binary->mass_2_msun / binary->mass_1_msun;
     return fabs(ratio / simulation_mass_ratio(settings->simulation) - 1) <= MASS_RATIO_TOLERANCE &&
            spins_agree(binary->spin_1, simulated.spin_1) &&
