@@ -9,7 +9,7 @@ dependencies:
   - libcurl
   - libframel
   - liblal
-  - liblalsimulation=6.2
+  - liblalsimulation=6.2.0
   - fftw
   - glib
   - gsl

@@ -10,8 +10,8 @@ add_project_arguments('-D_GNU_SOURCE', '-DCHORUS_VERSION="@0@"'.format(meson.pro
   language: 'c')
 
 libraries = [dependency('openmp'), compiler.find_library('m')]
-# src/model/phenomx/lal_private.h describes this release series.
-libraries += dependency('lalsimulation', version: ['>=6.2', '<6.3'], include_type: 'system')
+# The two lal_private.h of src/model describe this release.
+libraries += dependency('lalsimulation', version: '==6.2.0', include_type: 'system')
 foreach name : ['lalsupport', 'lal', 'fftw3', 'fftw3f', 'framel', 'glib-2.0', 'gsl', 'hdf5', 'jansson', 'libcurl', 'zlib']
   libraries += dependency(name, method: 'pkg-config', include_type: 'system')
 endforeach

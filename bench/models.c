@@ -3,10 +3,13 @@
  * LAL samples IMRPhenomTPHM at 32768 Hz here, the rate at which it is as accurate as ours.
  *
  * Usage: bench_models [MODEL]...
+ *        bench_models --repeat MODEL TOTAL_MASS COUNT
+ * The second makes that many waveforms on few bins and nothing else, for a profiler.
  */
 #include <glib.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "../tests/unit/random_binary.h"
@@ -27,27 +30,38 @@ enum {
     FEW = 400
 };
 
-static void print_time(Model *model, double total_msun, Frequencies frequencies) {
-    if (!model) {
-        printf("\t-");
-        return;
+static void make_waveform(Model *model, Random *random, double total_msun, Frequencies frequencies,
+                          Harmonics *harmonics) {
+    Parameters parameters = random_binary(random, total_msun, 0.25);
+    if (model->kind->aligned_spins_only) {
+        align_spins(&parameters);
     }
+    model_harmonics(model, &parameters, frequencies, harmonics);
+}
+
+/* Over at least that many calls, and that long. */
+static double milliseconds_a_call(Model *model, double total_msun, Frequencies frequencies,
+                                  long least_calls, double least_seconds) {
     Harmonics harmonics = harmonics_create(frequencies.count);
+    Random random = {1};
     const clock_t start = clock();
     double seconds = 0;
-    int calls = 0;
-    Random random = {1};
-    while (seconds < SECONDS_A_FIGURE) {
-        Parameters parameters = random_binary(&random, total_msun, 0.25);
-        if (model->kind->aligned_spins_only) {
-            align_spins(&parameters);
-        }
+    long calls = 0;
+    while (calls < least_calls || seconds < least_seconds) {
+        make_waveform(model, &random, total_msun, frequencies, &harmonics);
         calls++;
-        model_harmonics(model, &parameters, frequencies, &harmonics);
         seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
     }
-    printf("\t%.3g", 1e3 * seconds / calls);
     harmonics_free(&harmonics);
+    return 1e3 * seconds / (double)calls;
+}
+
+static void print_time(Model *model, double total_msun, Frequencies frequencies) {
+    if (model) {
+        printf("\t%.3g", milliseconds_a_call(model, total_msun, frequencies, 1, SECONDS_A_FIGURE));
+    } else {
+        printf("\t-");
+    }
 }
 
 /* NULL if LAL lacks the model, or if ours is LAL's already. */
@@ -59,7 +73,7 @@ static Model *lals_own(const Model *ours) {
                : NULL;
 }
 
-static bool print_rows(const char *name, Frequencies few, Frequencies all) {
+static Model *create(const char *name) {
     ModelSettings settings = {.duration_s = DURATION_S,
                               .start_frequency_hz = (double)FIRST_BIN / DURATION_S,
                               .maximum_frequency_hz = (double)LAST_BIN / DURATION_S,
@@ -69,6 +83,22 @@ static bool print_rows(const char *name, Frequencies few, Frequencies all) {
     Model *ours = model_create(&settings, &error);
     if (!ours) {
         fprintf(stderr, "%s\n", error.message);
+    }
+    return ours;
+}
+
+static bool repeat(const char *name, double total_msun, long count, Frequencies few) {
+    Model *model = create(name);
+    if (model) {
+        printf("%.4g\n", milliseconds_a_call(model, total_msun, few, count, 0));
+    }
+    model_free(model);
+    return model != NULL;
+}
+
+static bool print_rows(const char *name, Frequencies few, Frequencies all) {
+    Model *ours = create(name);
+    if (!ours) {
         return false;
     }
     Model *lals = lals_own(ours);
@@ -93,6 +123,12 @@ int main(int argc, char **argv) {
     }
     for (int k = 0; k < ALL; k++) {
         all[k] = FIRST_BIN + k;
+    }
+    if (argc == 5 && g_str_equal(argv[1], "--repeat")) {
+        return repeat(argv[2], strtod(argv[3], NULL), strtol(argv[4], NULL, 10),
+                      (Frequencies){FEW, few})
+                   ? 0
+                   : 2;
     }
     printf("model\ttotal_mass\tms_%d_bins\tlal_ms_%d_bins\tms_%d_bins\tlal_ms_%d_bins\n", FEW, FEW,
            ALL, ALL);

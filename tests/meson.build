@@ -9,6 +9,7 @@ foreach name : [
   'likelihood',
   'model_prior',
   'lal_approximant',
+  'elementary',
   'ode',
   'ranks',
   'phenomx',

@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <string.h>
 
+#include "base/polynomial.h"
 #include "base/vector.h"
 
 enum { STAGES = 7, TERMS = 5 };
@@ -30,6 +31,8 @@ static const double BULGE_WEIGHT[STAGES] = {
 
 static const double STEP_SAFETY = 0.9, MAX_STEP_GROWTH = 5, MAX_STEP_CUT = 0.2;
 
+/* Every loop takes all ODE_MAX_DIMENSION components, which are whole vectors. The spare ones are 0.
+ */
 typedef struct {
     double slope[STAGES][ODE_MAX_DIMENSION];
     double y_end[ODE_MAX_DIMENSION];
@@ -37,31 +40,21 @@ typedef struct {
 
 OdePath ode_path_create(int dimension, int max_steps) {
     g_assert(dimension <= ODE_MAX_DIMENSION);
-    const size_t nodes = (size_t)max_steps + 1;
-    return (OdePath){.dimension = dimension,
-                     .capacity = (int)nodes,
-                     .t = g_new(double, nodes),
-                     .coefficients = g_new(double, nodes * TERMS * dimension)};
+    OdeNode *room = g_new(OdeNode, 2 * (size_t)max_steps + 1);
+    return (OdePath){.dimension = dimension, .max_steps = max_steps, .origin = room + max_steps};
 }
 
 void ode_path_free(OdePath *path) {
-    g_free(path->t);
-    g_free(path->coefficients);
+    g_free(path->origin - path->max_steps);
 }
 
-/* Every component's coefficient of x^power, where x runs from 0 to 1 over the step. */
-static double *terms(const OdePath *path, int node, int power) {
-    return path->coefficients + ((size_t)node * TERMS + power) * path->dimension;
-}
-
-const double *ode_node(const OdePath *path, int node) {
-    return terms(path, node, 0);
-}
-
-static void append_node(OdePath *path, double t, const double *y) {
-    path->t[path->count] = t;
-    memmove(terms(path, path->count, 0), y, path->dimension * sizeof *y);
-    path->count++;
+void ode_start(OdePath *path, const OdeProblem *problem, double t, const double *y) {
+    OdeNode *origin = path->origin;
+    *origin = (OdeNode){.t = t};
+    memcpy(origin->y, y, path->dimension * sizeof *y);
+    problem->slope(t, origin->y, origin->slope, problem->context);
+    path->nodes = origin;
+    path->count = 1;
 }
 
 static inline double weighted_slope(const Step *step, const double *weights, int stages, int i) {
@@ -74,41 +67,42 @@ static inline double weighted_slope(const Step *step, const double *weights, int
 }
 
 /* Returns the largest error, in tolerances. */
-static double try_step(const OdeProblem *problem, int dimension, double t, const double *y,
-                       double size, Step *step) {
+static double try_step(const OdeProblem *problem, const OdeNode *from, double size, Step *step) {
+    memcpy(step->slope[0], from->slope, sizeof from->slope);
 #pragma GCC unroll 6
     for (int s = 1; s < STAGES; s++) {
-        for (int i = 0; i < dimension; i++) {
-            step->y_end[i] = y[i] + size * weighted_slope(step, STAGE_WEIGHT[s], s, i);
+#pragma omp simd
+        for (int i = 0; i < ODE_MAX_DIMENSION; i++) {
+            step->y_end[i] = from->y[i] + size * weighted_slope(step, STAGE_WEIGHT[s], s, i);
         }
-        problem->slope(t + STAGE_TIME[s] * size, step->y_end, step->slope[s], problem->context);
+        problem->slope(from->t + STAGE_TIME[s] * size, step->y_end, step->slope[s],
+                       problem->context);
     }
     double worst = 0;
-    for (int i = 0; i < dimension; i++) {
-        const double scale = MAX(fabs(y[i]), fabs(step->y_end[i]));
-        const double error = fabs(size * weighted_slope(step, ERROR_WEIGHT, STAGES, i)) /
-                             (problem->absolute_tolerance + problem->relative_tolerance * scale);
-        if (!isfinite(error)) {
-            return INFINITY;
-        }
-        worst = MAX(worst, error);
+#pragma omp simd reduction(max : worst)
+    for (int i = 0; i < ODE_MAX_DIMENSION; i++) {
+        const double error = fabs(weighted_slope(step, ERROR_WEIGHT, STAGES, i));
+        const double or_infinite = error < INFINITY ? error : INFINITY;
+        worst = MAX(worst, or_infinite);
     }
-    return worst;
+    return worst * fabs(size) / problem->tolerance;
 }
 
-static void keep_step(OdePath *path, const Step *step, double size, double t_end) {
-    const int node = path->count - 1;
-    for (int i = 0; i < path->dimension; i++) {
-        const double rise = step->y_end[i] - terms(path, node, 0)[i];
-        const double first = size * step->slope[0][i];
-        const double last = size * step->slope[STAGES - 1][i];
-        const double bulge = size * weighted_slope(step, BULGE_WEIGHT, STAGES, i);
-        terms(path, node, 1)[i] = first;
-        terms(path, node, 2)[i] = 3 * rise - 2 * first - last + bulge;
-        terms(path, node, 3)[i] = first + last - 2 * rise - 2 * bulge;
-        terms(path, node, 4)[i] = bulge;
+/* Returns the new node. */
+static OdeNode *keep_step(OdePath *path, OdeNode *from, const Step *step, double t) {
+    const double size = t - from->t;
+    OdeNode *to = size > 0 ? from + 1 : from - 1;
+    to->t = t;
+    memcpy(to->y, step->y_end, sizeof to->y);
+    memcpy(to->slope, step->slope[STAGES - 1], sizeof to->slope);
+    double *bulge = MIN(from, to)->bulge;
+#pragma omp simd
+    for (int i = 0; i < ODE_MAX_DIMENSION; i++) {
+        bulge[i] = size * weighted_slope(step, BULGE_WEIGHT, STAGES, i);
     }
-    append_node(path, t_end, step->y_end);
+    path->nodes = MIN(path->nodes, to);
+    path->count++;
+    return to;
 }
 
 static double step_factor(double error) {
@@ -116,33 +110,23 @@ static double step_factor(double error) {
     return CLAMP(factor, MAX_STEP_CUT, MAX_STEP_GROWTH);
 }
 
-VECTORISED OdeOutcome ode_solve(const OdeProblem *problem, double start, const double *y_start,
-                                double end, OdePath *path) {
-    Step step;
-    path->count = 0;
-    append_node(path, start, y_start);
-    problem->slope(start, ode_node(path, 0), step.slope[0], problem->context);
-
-    const double max_step = problem->max_step > 0 ? problem->max_step : INFINITY;
-    double length = fabs(problem->first_step);
-    for (double t = start; t != end;) {
-        if (path->count == path->capacity) {
+VECTORISED OdeOutcome ode_extend(OdePath *path, const OdeProblem *problem, double end) {
+    Step step = {0};
+    double length = problem->first_step;
+    for (OdeNode *node = path->origin; node->t != end;) {
+        const double t = node->t;
+        if (labs(node - path->origin) == path->max_steps) {
             return ODE_PATH_FULL;
         }
-        length = MIN(max_step, length);
-        if (!(length > 16 * DBL_EPSILON * (fabs(t) + fabs(problem->first_step)))) {
+        if (!(length > 16 * DBL_EPSILON * (fabs(t) + problem->first_step))) {
             return ODE_STALLED;
         }
         const double next = length < fabs(end - t) ? t + copysign(length, end - t) : end;
-        const double size = next - t;
-        const double error =
-            try_step(problem, path->dimension, t, ode_node(path, path->count - 1), size, &step);
-        length = MIN(length, fabs(size)) * step_factor(error);
+        const double error = try_step(problem, node, next - t, &step);
+        length = MIN(length, fabs(next - t)) * step_factor(error);
         if (error <= 1) {
-            keep_step(path, &step, size, next);
-            memcpy(step.slope[0], step.slope[STAGES - 1], sizeof step.slope[0]);
-            t = next;
-            if (problem->stop && problem->stop(t, step.y_end, step.slope[0], problem->context)) {
+            node = keep_step(path, node, &step, next);
+            if (problem->stop && problem->stop(next, node->y, node->slope, problem->context)) {
                 return ODE_STOPPED;
             }
         }
@@ -150,74 +134,62 @@ VECTORISED OdeOutcome ode_solve(const OdeProblem *problem, double start, const d
     return ODE_REACHED_END;
 }
 
+/* Of one component over the step from a node, in powers of x. */
 typedef struct {
-    double start, inverse_size;
     double term[TERMS];
 } Quartic;
 
-static inline Quartic quartic_of(const OdePath *path, int node, int component) {
-    Quartic quartic = {.start = path->t[node],
-                       .inverse_size = 1 / (path->t[node + 1] - path->t[node])};
-    for (int power = 0; power < TERMS; power++) {
-        quartic.term[power] = terms(path, node, power)[component];
+static inline Quartic quartic_of(const OdeNode *node, int i) {
+    const double size = node[1].t - node->t;
+    const double rise = node[1].y[i] - node->y[i];
+    const double first = size * node->slope[i];
+    const double last = size * node[1].slope[i];
+    const double bulge = node->bulge[i];
+    return (Quartic){{node->y[i], first, 3 * rise - 2 * first - last + bulge,
+                      first + last - 2 * rise - 2 * bulge, bulge}};
+}
+
+static const OdeNode *step_holding(const OdePath *path, double t) {
+    const OdeNode *node = path->nodes;
+    for (int steps = path->count - 1; steps > 1; steps -= steps / 2) {
+        node += t >= node[steps / 2].t ? steps / 2 : 0;
     }
-    return quartic;
+    return node;
 }
 
-static inline double quartic_value(const Quartic *quartic, double t) {
-    const double x = (t - quartic->start) * quartic->inverse_size;
-    const double *c = quartic->term;
-    return c[0] + x * (c[1] + x * (c[2] + x * (c[3] + x * c[4])));
-}
-
-static inline double quartic_slope(const Quartic *quartic, double t) {
-    const double x = (t - quartic->start) * quartic->inverse_size;
-    const double *c = quartic->term;
-    return (c[1] + x * (2 * c[2] + x * (3 * c[3] + x * 4 * c[4]))) * quartic->inverse_size;
-}
-
-static bool runs_forward(const OdePath *path) {
-    return path->t[1] > path->t[0];
-}
-
-static int step_holding(const OdePath *path, double t) {
-    int low = 0;
-    for (int high = path->count - 1; high - low > 1;) {
-        const int middle = (low + high) / 2;
-        if ((t >= path->t[middle]) == runs_forward(path)) {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-void ode_evaluate(const OdePath *path, double t, double *y, double *dy_dt) {
-    const int node = step_holding(path, t);
-    for (int i = 0; i < path->dimension; i++) {
-        const Quartic quartic = quartic_of(path, node, i);
-        y[i] = quartic_value(&quartic, t);
-        if (dy_dt) {
-            dy_dt[i] = quartic_slope(&quartic, t);
-        }
-    }
-}
-
-VECTORISED void ode_sample(const OdePath *path, int component, int count, const double *t,
-                           double *y) {
-    for (int first = 0; first < count;) {
-        const int node = step_holding(path, t[first]);
-        const int later = runs_forward(path) ? node + 1 : node;
-        const double edge = later == 0 || later == path->count - 1 ? INFINITY : path->t[later];
-        int end = first + 1;
-        while (end < count && t[end] < edge) {
-            end++;
-        }
-        const Quartic quartic = quartic_of(path, node, component);
+VECTORISED OdePoint ode_evaluate(const OdePath *path, double t) {
+    const OdeNode *node = step_holding(path, t);
+    const double inverse_size = 1 / (node[1].t - node->t);
+    const double x = (t - node->t) * inverse_size;
+    OdePoint point;
 #pragma omp simd
-        for (int k = first; k < end; k++) {
-            y[k] = quartic_value(&quartic, t[k]);
+    for (int i = 0; i < ODE_MAX_DIMENSION; i++) {
+        const Quartic q = quartic_of(node, i);
+        point.y[i] =
+            q.term[0] + x * (q.term[1] + x * (q.term[2] + x * (q.term[3] + x * q.term[4])));
+        point.slope[i] =
+            inverse_size *
+            (q.term[1] + x * (2 * q.term[2] + x * (3 * q.term[3] + x * 4 * q.term[4])));
+    }
+    return point;
+}
+
+VECTORISED void ode_sample(const OdePath *path, int first_component, double first_time, double step,
+                           int count, float *const *y) {
+    const OdeNode *node = step_holding(path, first_time);
+    for (int first = 0; first < count; node++) {
+        const double reached = ceil((node[1].t - first_time) / step);
+        const int end = node + 1 == ode_last(path) ? count : (int)MIN(reached, count);
+        const double inverse_size = 1 / (node[1].t - node->t);
+        const double first_x = (first_time - node->t) * inverse_size;
+        for (int i = first_component; i < path->dimension; i++) {
+            const Quartic quartic = quartic_of(node, i);
+            float *values = y[i - first_component];
+#pragma omp simd
+            for (int k = first; k < end; k++) {
+                values[k] =
+                    (float)polynomial(first_x + k * (step * inverse_size), TERMS, quartic.term);
+            }
         }
         first = end;
     }

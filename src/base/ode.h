@@ -12,18 +12,23 @@ typedef struct {
     /* Optional. Asked after each step, which the path keeps. */
     bool (*stop)(double t, const double *y, const double *dy_dt, void *context);
     void *context;
-    /* A step's error in each y stays under absolute_tolerance + relative_tolerance |y|. */
-    double absolute_tolerance, relative_tolerance;
-    double first_step; /* its size; the direction is that of the end */
-    double max_step;   /* 0 for no limit */
+    double tolerance;  /* of a step's error in each y */
+    double first_step; /* its size, in either direction */
 } OdeProblem;
 
-/* A solution: `count` nodes, in the order that they were reached, and a quartic between each two.
- */
+/* Between two nodes the solution is the cubic through their values and slopes, plus the earlier
+ * one's bulge times x^2 (1 - x)^2, where x runs from 0 to 1. */
 typedef struct {
-    int dimension, capacity, count;
-    double *t;
-    double *coefficients;
+    double y[ODE_MAX_DIMENSION], slope[ODE_MAX_DIMENSION], bulge[ODE_MAX_DIMENSION];
+    double t;
+} OdeNode;
+
+/* A solution, which grows both ways from its origin. */
+typedef struct {
+    int dimension, max_steps; /* each way */
+    int count;
+    OdeNode *nodes; /* in order of t */
+    OdeNode *origin;
 } OdePath;
 
 typedef enum {
@@ -36,18 +41,24 @@ typedef enum {
 OdePath ode_path_create(int dimension, int max_steps);
 void ode_path_free(OdePath *path);
 
-/* Replaces the path. `end` may lie before `start`, and may be infinite. Whatever the outcome, the
- * path holds the steps that were accepted. */
-OdeOutcome ode_solve(const OdeProblem *problem, double start, const double *y_start, double end,
-                     OdePath *path);
+/* Replaces the path by its origin alone. */
+void ode_start(OdePath *path, const OdeProblem *problem, double t, const double *y);
 
-/* y at a node. */
-const double *ode_node(const OdePath *path, int node);
+/* Solves from the origin towards `end`, which may be infinite: once for each side. Whatever the
+ * outcome, the path keeps the steps that were accepted. */
+OdeOutcome ode_extend(OdePath *path, const OdeProblem *problem, double end);
+
+static inline const OdeNode *ode_last(const OdePath *path) {
+    return &path->nodes[path->count - 1];
+}
 
 /* The functions below need at least one step. Past either end they extend the nearest one. */
 
-/* y and its slope at one t. `dy_dt` may be NULL. */
-void ode_evaluate(const OdePath *path, double t, double *y, double *dy_dt);
+typedef struct {
+    double y[ODE_MAX_DIMENSION], slope[ODE_MAX_DIMENSION];
+} OdePoint;
+OdePoint ode_evaluate(const OdePath *path, double t);
 
-/* One component at increasing t, whichever way the path runs. */
-void ode_sample(const OdePath *path, int component, int count, const double *t, double *y);
+/* The components from `first_component` on, each to an array, at `count` evenly spaced times. */
+void ode_sample(const OdePath *path, int first_component, double first_time, double step, int count,
+                float *const *y);

@@ -1,7 +1,7 @@
 /* Rotations as unit quaternions. */
 #pragma once
 
-#include <math.h>
+#include "base/vector3.h"
 
 typedef struct {
     double w, x, y, z;
@@ -17,6 +17,12 @@ static inline Quaternion quaternion_product(Quaternion a, Quaternion b) {
 
 static inline Quaternion quaternion_inverse(Quaternion q) {
     return (Quaternion){q.w, -q.x, -q.y, -q.z};
+}
+
+static inline Vector3 quaternion_rotate(Quaternion q, Vector3 a) {
+    const Quaternion turned = quaternion_product(
+        quaternion_product(q, (Quaternion){0, a.x, a.y, a.z}), quaternion_inverse(q));
+    return (Vector3){turned.x, turned.y, turned.z};
 }
 
 /* Rz(alpha) Ry(beta) Rz(gamma). */

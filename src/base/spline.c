@@ -109,77 +109,100 @@ void spline_fit_between_jumps(Spline *spline, double jump_width) {
     }
 }
 
-/* In powers of x - start. */
+/* What multiplies the values and the slopes at a piece's two ends. */
 typedef struct {
-    double start;
-    double term[4];
-} Cubic;
+    double first, rise, first_slope, last_slope;
+} Weights;
 
-static inline Cubic cubic_of(const Spline *spline, int column, int derivative, int piece) {
-    const double *y = spline_column(spline, column) + piece;
-    const double *slope = spline_slopes(spline, column) + piece;
-    const double inverse_width = 1 / (spline->knots[piece + 1] - spline->knots[piece]);
-    const double chord = (y[1] - y[0]) * inverse_width;
-    Cubic cubic = {spline->knots[piece],
-                   {y[0], slope[0], (3 * chord - 2 * slope[0] - slope[1]) * inverse_width,
-                    (slope[0] + slope[1] - 2 * chord) * inverse_width * inverse_width}};
-    for (int i = 0; i < derivative; i++) {
-        cubic = (Cubic){cubic.start, {cubic.term[1], 2 * cubic.term[2], 3 * cubic.term[3], 0}};
+static inline Weights weights_at(const double *knots, int derivative, double x) {
+    const double width = knots[1] - knots[0];
+    const double t = (x - knots[0]) * (1 / width);
+    if (derivative) {
+        return (Weights){0, 6 * t * (1 - t) / width, (1 - t) * (1 - 3 * t), t * (3 * t - 2)};
     }
-    return cubic;
+    const double arch = width * t * (1 - t);
+    return (Weights){1, t * t * (3 - 2 * t), arch * (1 - t), -arch * t};
 }
 
-static inline double cubic_value(const Cubic *cubic, double x) {
-    const double u = x - cubic->start;
-    return cubic->term[0] + u * (cubic->term[1] + u * (cubic->term[2] + u * cubic->term[3]));
+static inline double weighted(Weights w, const double *y, const double *slope) {
+    return w.first * y[0] +
+           (w.rise * (y[1] - y[0]) + w.first_slope * slope[0] + w.last_slope * slope[1]);
 }
 
 static int piece_holding(const Spline *spline, double x) {
-    int low = 0;
-    for (int high = spline->count - 1; high - low > 1;) {
-        const int middle = (low + high) / 2;
-        *(x >= spline->knots[middle] ? &low : &high) = middle;
+    int piece = 0;
+    for (int pieces = spline->count - 1; pieces > 1; pieces -= pieces / 2) {
+        piece += x >= spline->knots[piece + pieces / 2] ? pieces / 2 : 0;
     }
-    return low;
+    return piece;
 }
 
 double spline_at(const Spline *spline, int column, int derivative, double x) {
-    const Cubic cubic = cubic_of(spline, column, derivative, piece_holding(spline, x));
-    return cubic_value(&cubic, x);
+    const int piece = piece_holding(spline, x);
+    return weighted(weights_at(spline->knots + piece, derivative, x),
+                    spline_column(spline, column) + piece, spline_slopes(spline, column) + piece);
 }
 
-VECTORISED static void sample_columns(const Spline *spline, int first_column, int columns,
-                                      int derivative, int count, const double *x, double *y,
-                                      int stride) {
-    const int last_piece = spline->count - 2;
-    int piece = count ? piece_holding(spline, x[0]) : 0;
-    for (int first = 0; first < count;) {
-        while (piece < last_piece && x[first] >= spline->knots[piece + 1]) {
+/* Takes one piece's cubics at `width` points, and returns how many of those lie before its end. */
+static inline int sample_piece(const Spline *spline, int piece, int derivative, int width,
+                               const double *restrict x, double *restrict y, int stride) {
+    const double *knots = spline->knots + piece;
+    const double end = piece == spline->count - 2 ? INFINITY : knots[1];
+    double weights[4][DOUBLE_LANES];
+    long beyond = 0;
+#pragma omp simd reduction(+ : beyond)
+    for (int k = 0; k < width; k++) {
+        const Weights w = weights_at(knots, derivative, x[k]);
+        weights[0][k] = w.first;
+        weights[1][k] = w.rise;
+        weights[2][k] = w.first_slope;
+        weights[3][k] = w.last_slope;
+        beyond += x[k] >= end;
+    }
+    for (int c = 0; c < spline->columns; c++) {
+#pragma omp simd
+        for (int k = 0; k < width; k++) {
+            const Weights w = {weights[0][k], weights[1][k], weights[2][k], weights[3][k]};
+            y[(long)c * stride + k] =
+                weighted(w, spline_column(spline, c) + piece, spline_slopes(spline, c) + piece);
+        }
+    }
+    return width - (int)beyond;
+}
+
+/* A piece holds few points, so loops of its own length would be all start and finish. Each takes a
+ * whole vector, and the next piece writes over the points that were its own. */
+static inline void sample_pieces(Spline spline, int derivative, int count, const double *x,
+                                 double *y, int stride) {
+    int piece = count ? piece_holding(&spline, x[0]) : 0;
+    for (int k = 0; k < count;) {
+        while (piece < spline.count - 2 && x[k] >= spline.knots[piece + 1]) {
             piece++;
         }
-        int end = piece == last_piece ? count : first + 1;
-        while (end < count && x[end] < spline->knots[piece + 1]) {
-            end++;
+        if (k + DOUBLE_LANES <= count) {
+            const int taken =
+                sample_piece(&spline, piece, derivative, DOUBLE_LANES, x + k, y + k, stride);
+            piece += taken < DOUBLE_LANES && piece < spline.count - 2;
+            k += MAX(taken, 1);
+        } else {
+            sample_piece(&spline, piece, derivative, 1, x + k, y + k, stride);
+            k++;
         }
-        for (int c = 0; c < columns; c++) {
-            const Cubic cubic = cubic_of(spline, first_column + c, derivative, piece);
-            double *column = y + (long)c * stride;
-#pragma omp simd
-            for (int k = first; k < end; k++) {
-                column[k] = cubic_value(&cubic, x[k]);
-            }
-        }
-        first = end;
     }
 }
 
-void spline_sample(const Spline *spline, int column, int derivative, int count, const double *x,
-                   double *y) {
-    sample_columns(spline, column, 1, derivative, count, x, y, 0);
+VECTORISED void spline_sample(const Spline *spline, int column, int derivative, int count,
+                              const double *x, double *y) {
+    if (derivative) {
+        sample_pieces(spline_columns(spline, column, 1), 1, count, x, y, 0);
+    } else {
+        sample_pieces(spline_columns(spline, column, 1), 0, count, x, y, 0);
+    }
 }
 
-void spline_sample_all(const Spline *spline, int count, const double *x, double *y, int stride) {
-    sample_columns(spline, 0, spline->columns, 0, count, x, y, stride);
+VECTORISED void spline_sample_all(const Spline *spline, int count, const double *x, double *y,
+                                  int stride) {
+    sample_pieces(*spline, 0, count, x, y, stride);
 }
 
 void spline_integrate(const Spline *spline, int column, double *integrals) {

@@ -29,6 +29,15 @@ static inline double *spline_slopes(const Spline *spline, int column) {
     return spline->slopes + (long)column * spline->capacity;
 }
 
+/* Some of the columns, as a spline that borrows this one's arrays. */
+static inline Spline spline_columns(const Spline *spline, int first, int count) {
+    Spline view = *spline;
+    view.columns = count;
+    view.values = spline_column(spline, first);
+    view.slopes = spline_slopes(spline, first);
+    return view;
+}
+
 void spline_fit(Spline *spline, SplineEnds ends);
 
 /* The same for a function with jumps, each inside a piece no wider than `jump_width`. The stretches
@@ -37,7 +46,7 @@ void spline_fit_between_jumps(Spline *spline, double jump_width);
 
 /* Past either end, the functions below extend the nearest piece. */
 
-/* `derivative` is 0 for the value, or 1 or 2. */
+/* `derivative` is 0 for the value, or 1. */
 double spline_at(const Spline *spline, int column, int derivative, double x);
 
 /* The same at increasing x. */

@@ -1,6 +1,3 @@
-#include <math.h>
-#include <string.h>
-
 #include "base/spline.h"
 
 static void store_knot(Spline *spline, int index, double x, const double *values) {
@@ -17,21 +14,25 @@ static void move_knot(Spline *spline, int from, int to) {
     }
 }
 
-/* The polynomial through those knots. */
-static inline void predict(const Spline *spline, const int *indices, int count, double x,
-                           double *guess) {
-    memset(guess, 0, spline->columns * sizeof *guess);
-    for (int j = 0; j < count; j++) {
+/* The cubic through those knots. */
+static inline void predict(const Spline *spline, const int indices[4], double x, double *guess) {
+    double weights[4];
+#pragma GCC unroll 4
+    for (int j = 0; j < 4; j++) {
         double numerator = 1;
         double denominator = 1;
-        for (int k = 0; k < count; k++) {
-            const double other = spline->knots[indices[k]];
-            numerator *= k == j ? 1 : x - other;
-            denominator *= k == j ? 1 : spline->knots[indices[j]] - other;
+#pragma GCC unroll 4
+        for (int k = 1; k < 4; k++) {
+            const double other = spline->knots[indices[(j + k) % 4]];
+            numerator *= x - other;
+            denominator *= spline->knots[indices[j]] - other;
         }
-        for (int c = 0; c < spline->columns; c++) {
-            guess[c] += numerator / denominator * spline_column(spline, c)[indices[j]];
-        }
+        weights[j] = numerator / denominator;
+    }
+    for (int c = 0; c < spline->columns; c++) {
+        const double *y = spline_column(spline, c);
+        guess[c] = weights[0] * y[indices[0]] + weights[1] * y[indices[1]] +
+                   (weights[2] * y[indices[2]] + weights[3] * y[indices[3]]);
     }
 }
 
@@ -61,7 +62,7 @@ bool spline_tabulate(Spline *spline, SplineFunction *function, void *context, do
             const double x = spline->knots[left] + half;
             double guess[SPLINE_MAX_TABULATED_COLUMNS];
             double values[SPLINE_MAX_TABULATED_COLUMNS];
-            predict(spline, around, 4, x, guess);
+            predict(spline, around, x, guess);
             if (function(x, guess, values, context) > 1 && half > narrowest) {
                 store_knot(spline, --right, x, values);
                 continue;

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Floats in the widest vector. Arrays that vector loops sweep are padded to a multiple of it. */
-enum { LANES = 16 };
+enum { LANES = 16, DOUBLE_LANES = LANES / 2 };
 
 static inline int padded_to_lanes(int count) {
     return (count + LANES - 1) / LANES * LANES;
@@ -50,12 +50,18 @@ IN_LIBMVEC double log(double);
 #define VECTORISED
 #endif
 
-/* The sine and cosine of an angle in turns, however many. Unlike sincos(), it vectorises: GCC
- * would merge a sinf() and a cosf() of one argument into that scalar call. */
+/* The sine and cosine of an angle in turns, however many, to 4e-7. They come from the Taylor series
+ * of half the angle, which costs less than two calls of libmvec. */
 static inline void sincos_turns(double turns, float *sine, float *cosine) {
-    const float angle = (float)(2 * M_PI * (turns - rint(turns)));
-    *sine = sinf(angle);
-    *cosine = sinf((float)M_PI_2 - fabsf(angle));
+    const float x = (float)(M_PI * (turns - rint(turns)));
+    const float x2 = x * x;
+    const float odd = 1.F / 120 + x2 * (-1.F / 5040 + x2 * (1.F / 362880 - x2 * (1.F / 39916800)));
+    const float even =
+        -1.F / 720 + x2 * (1.F / 40320 + x2 * (-1.F / 3628800 + x2 * (1.F / 479001600)));
+    const float half_sine = x + x * x2 * (-1.F / 6 + x2 * odd);
+    const float half_cosine = 1 + x2 * (-1.F / 2 + x2 * (1.F / 24 + x2 * even));
+    *sine = 2 * half_sine * half_cosine;
+    *cosine = half_cosine * half_cosine - half_sine * half_sine;
 }
 
 /* exp() of a number that may be far below zero, where libmvec would leave its vector path. */

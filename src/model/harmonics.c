@@ -5,26 +5,6 @@
 
 #include "base/vector.h"
 
-static int count_below(Frequencies frequencies, double bin) {
-    int low = 0;
-    for (int high = frequencies.count; low < high;) {
-        const int middle = (low + high) / 2;
-        if (frequencies.bins[middle] < bin) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-Frequencies frequencies_within(Frequencies frequencies, double lowest, double highest) {
-    const double rounding = 1e-9;
-    const int first = count_below(frequencies, lowest - rounding);
-    const int end = count_below(frequencies, highest + rounding);
-    return (Frequencies){MAX(end - first, 0), frequencies.bins + first};
-}
-
 Harmonics harmonics_create(int frequency_count) {
     const int capacity = padded_to_lanes(frequency_count);
     const size_t floats = (size_t)MAX_HARMONICS * POLARISATIONS * 2 * capacity;
@@ -60,6 +40,18 @@ VECTORISED void harmonics_sum(const Harmonics *harmonics, int frequency_count, i
             strain[k] += factor * (real[k] + I * imag[k]);
         }
     }
+}
+
+VECTORISED bool harmonics_are_finite(const Harmonics *harmonics, int frequency_count) {
+    int faults = 0;
+    for (long array = 0; array < 2L * POLARISATIONS * harmonics->count; array++) {
+        const float *values = harmonics->values + array * harmonics->capacity;
+#pragma omp simd reduction(| : faults)
+        for (int k = 0; k < frequency_count; k++) {
+            faults |= !(fabsf(values[k]) < INFINITY);
+        }
+    }
+    return !faults;
 }
 
 void harmonics_clear_padding(Harmonics *harmonics, int frequency_count) {

@@ -2,21 +2,15 @@
 #pragma once
 
 #include <complex.h>
+#include <stdbool.h>
+
+#include "model/frequencies.h"
 
 enum { MAX_HARMONICS = 10 };
 enum { PLUS, CROSS, POLARISATIONS };
 
 /* Harmonics are stored at 1 Mpc in this unit, in 1/Hz, so that their squares fit a float. */
 #define STRAIN_UNIT 1e-21
-
-/* Increasing bins of the data's frequency grid: f = bin / duration. */
-typedef struct {
-    int count;
-    const int *bins;
-} Frequencies;
-
-/* The stretch of them from `lowest` to `highest`, both included and both in bins. */
-Frequencies frequencies_within(Frequencies frequencies, double lowest, double highest);
 
 /* h(f) = sum over i of exp(i order[i] phase) harmonic_i(f), in bilby's Fourier convention and with
  * its origin of time, the merger. `phase` turns the orbit: it adds to phi_ref, and takes as much
@@ -46,6 +40,8 @@ static inline float *harmonic_imag(const Harmonics *harmonics, int index, int po
 /* One polarisation in 1/Hz, at a further turn `phase` of the orbit. */
 void harmonics_sum(const Harmonics *harmonics, int frequency_count, int polarisation, double phase,
                    double distance_mpc, double complex *strain);
+
+bool harmonics_are_finite(const Harmonics *harmonics, int frequency_count);
 
 /* Zeroes each array beyond its first values, for loops that sweep whole vectors. */
 void harmonics_clear_padding(Harmonics *harmonics, int frequency_count);

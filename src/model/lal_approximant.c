@@ -79,13 +79,11 @@ static int call_on_list(const Workspace *workspace, View view, Frequencies frequ
     return status;
 }
 
-/* False if a value is not finite. */
-static bool copy_strain(const Workspace *workspace, Strain strain, Frequencies frequencies,
+static void copy_strain(const Workspace *workspace, Strain strain, Frequencies frequencies,
                         bool listed, int first, Harmonics *harmonics) {
     const double duration_s = workspace->settings->duration_s;
     const double delay_s =
         is_time_domain(workspace) ? duration_s + XLALGPSGetREAL8(&strain[PLUS]->epoch) : 0;
-    double total = 0;
     for (int k = 0; k < frequencies.count; k++) {
         const size_t index = listed ? k + 1 : frequencies.bins[k];
         const double turns = delay_s * frequencies.bins[k] / duration_s;
@@ -94,10 +92,8 @@ static bool copy_strain(const Workspace *workspace, Strain strain, Frequencies f
             const float complex value = strain[p]->data->data[index] * factor;
             harmonic_real(harmonics, 0, p)[first + k] = crealf(value);
             harmonic_imag(harmonics, 0, p)[first + k] = cimagf(value);
-            total += crealf(value) + cimagf(value);
         }
     }
-    return isfinite(total);
 }
 
 static bool call_lal(const Workspace *workspace, View view, Frequencies frequencies, bool listed,
@@ -126,11 +122,12 @@ static bool observe(void *data, View view, Frequencies frequencies, Harmonics *h
 #pragma omp critical(lal_static_state)
         made = call_lal(workspace, view, band, listed, strain);
     }
-    made = made &&
-           copy_strain(workspace, strain, band, listed, band.bins - frequencies.bins, harmonics);
+    if (made) {
+        copy_strain(workspace, strain, band, listed, band.bins - frequencies.bins, harmonics);
+    }
     XLALDestroyCOMPLEX16FrequencySeries(strain[PLUS]);
     XLALDestroyCOMPLEX16FrequencySeries(strain[CROSS]);
-    return made;
+    return made && harmonics_are_finite(harmonics, frequencies.count);
 }
 
 static bool solve(void *data, const Binary *binary) {

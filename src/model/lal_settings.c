@@ -4,6 +4,7 @@
 #include <gsl/gsl_errno.h>
 #include <lal/LALSimInspiral.h>
 #include <lal/LALSimInspiralWaveformParams.h>
+#include <lal/LALSimulationVCSInfo.h>
 #include <math.h>
 #include <string.h>
 
@@ -79,6 +80,10 @@ enum { ARGUMENT_COUNT = sizeof ARGUMENTS / sizeof *ARGUMENTS };
 void lal_quieten(void) {
     XLALClobberDebugLevel(0);
     gsl_set_error_handler_off();
+}
+
+bool lal_is_known_release(void) {
+    return strcmp(lalSimulationVCSInfo.version, "6.2.0") == 0;
 }
 
 static bool insert_argument(LALDict *dictionary, const ModelArgument *given, ChorusError *error) {

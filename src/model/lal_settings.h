@@ -11,3 +11,7 @@ void lal_quieten(void);
 
 /* The arguments and modes, as bilby hands them over. NULL for one that LAL cannot take. */
 LALDict *lal_dictionary(const ModelSettings *settings, ChorusError *error);
+
+/* Whether the library that was loaded is the release whose private structures we read. With
+ * another, the Phenom models are left to LAL's own calls. */
+bool lal_is_known_release(void);

@@ -3,30 +3,6 @@
 #include <glib.h>
 #include <math.h>
 
-/* In bins. It keeps rounding from dropping a bin that lies on the edge of a band. */
-static const double EDGE_TOLERANCE = 1e-9;
-
-int first_bin_from(double frequency_hz, double duration_s) {
-    return (int)ceil(frequency_hz * duration_s - EDGE_TOLERANCE);
-}
-
-int end_bin_after(double frequency_hz, double duration_s) {
-    return (int)floor(frequency_hz * duration_s + EDGE_TOLERANCE) + 1;
-}
-
-Frequencies frequencies_create(int first_bin, int end_bin) {
-    const int count = MAX(0, end_bin - first_bin);
-    int *bins = g_new(int, count);
-    for (int k = 0; k < count; k++) {
-        bins[k] = first_bin + k;
-    }
-    return (Frequencies){count, bins};
-}
-
-void frequencies_free(Frequencies *frequencies) {
-    g_free((int *)frequencies->bins);
-}
-
 Polarisations polarisations_create(const ModelSettings *settings, int bin_count) {
     const double duration_s = settings->duration_s;
     const Frequencies band = frequencies_create(

@@ -10,14 +10,6 @@ typedef struct {
     Harmonics harmonics;
 } Polarisations;
 
-/* The grid's bins from one frequency to another, both included, as bilby chooses them. */
-int first_bin_from(double frequency_hz, double duration_s);
-int end_bin_after(double frequency_hz, double duration_s);
-
-/* Every bin from `first_bin` to `end_bin` - 1. */
-Frequencies frequencies_create(int first_bin, int end_bin);
-void frequencies_free(Frequencies *frequencies);
-
 Polarisations polarisations_create(const ModelSettings *settings, int bin_count);
 void polarisations_free(Polarisations *polarisations);
 

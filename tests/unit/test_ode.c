@@ -1,3 +1,4 @@
+#include <float.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -24,30 +25,30 @@ static bool falls(double t, const double *y, const double *dy_dt, void *context)
     return dy_dt[0] < 0;
 }
 
-static const OdeProblem OSCILLATOR = {
-    .slope = oscillate, .absolute_tolerance = 1e-10, .relative_tolerance = 1e-10, .first_step = 1};
+static const OdeProblem OSCILLATOR = {.slope = oscillate, .tolerance = 1e-10, .first_step = 1};
 static const double START[2] = {0, 1};
+
+static OdeOutcome solve(OdePath *path, const OdeProblem *problem, double end) {
+    ode_start(path, problem, 0, START);
+    return ode_extend(path, problem, end);
+}
 
 static void dense_output_holds_the_tolerance_in_both_directions(void **state) {
     (void)state;
-    enum { POINTS = 777 };
+    enum { POINTS = 1555 };
+    const double step = 20.0 / (POINTS - 1);
     OdePath path = ode_path_create(2, 1000);
-    for (int end = -10; end <= 10; end += 20) {
-        assert_int_equal(ode_solve(&OSCILLATOR, 0, START, end, &path), ODE_REACHED_END);
-        double t[POINTS];
-        double sines[POINTS];
-        for (int k = 0; k < POINTS; k++) {
-            t[k] = fmin(end, 0) + 10.0 * k / (POINTS - 1);
-        }
-        ode_sample(&path, 0, POINTS, t, sines);
-        for (int k = 0; k < POINTS; k++) {
-            double y[2];
-            double dy_dt[2];
-            ode_evaluate(&path, t[k], y, dy_dt);
-            assert_true(fabs(sines[k] - sin(t[k])) < 2e-9);
-            assert_true(fabs(y[1] - cos(t[k])) < 2e-9);
-            assert_true(fabs(dy_dt[0] - cos(t[k])) < 1e-7);
-        }
+    assert_int_equal(solve(&path, &OSCILLATOR, -10), ODE_REACHED_END);
+    assert_int_equal(ode_extend(&path, &OSCILLATOR, 10), ODE_REACHED_END);
+    float cosines[POINTS];
+    ode_sample(&path, 1, -10, step, POINTS, (float *[]){cosines});
+    for (int k = 0; k < POINTS; k++) {
+        const double t = -10 + k * step;
+        const OdePoint point = ode_evaluate(&path, t);
+        assert_true(fabs(point.y[0] - sin(t)) < 2e-9);
+        assert_true(fabs(point.y[1] - cos(t)) < 2e-9);
+        assert_true(fabs(point.slope[0] - cos(t)) < 1e-7);
+        assert_true(fabs(cosines[k] - point.y[1]) < FLT_EPSILON / 2);
     }
     ode_path_free(&path);
 }
@@ -57,20 +58,21 @@ static void stops_at_the_first_node_past_the_condition(void **state) {
     OdePath path = ode_path_create(2, 1000);
     OdeProblem problem = OSCILLATOR;
     problem.stop = falls;
-    assert_int_equal(ode_solve(&problem, 0, START, INFINITY, &path), ODE_STOPPED);
-    assert_true(path.t[path.count - 2] < M_PI_2 && M_PI_2 < path.t[path.count - 1]);
+    assert_int_equal(solve(&path, &problem, INFINITY), ODE_STOPPED);
+    assert_true(ode_last(&path)[-1].t < M_PI_2 && M_PI_2 < ode_last(&path)->t);
     ode_path_free(&path);
 }
 
 static void always_ends(void **state) {
     (void)state;
     OdePath path = ode_path_create(2, 1000);
-    assert_int_equal(ode_solve(&OSCILLATOR, 0, START, INFINITY, &path), ODE_PATH_FULL);
+    assert_int_equal(solve(&path, &OSCILLATOR, INFINITY), ODE_PATH_FULL);
+    assert_int_equal(ode_extend(&path, &OSCILLATOR, -INFINITY), ODE_PATH_FULL);
     OdeProblem problem = OSCILLATOR;
     problem.slope = end_at_one;
-    assert_int_equal(ode_solve(&problem, 0, START, 2, &path), ODE_STALLED);
-    assert_true(fabs(ode_node(&path, path.count - 1)[0] - 2. / 3) < 1e-8);
-    assert_int_equal(ode_solve(&OSCILLATOR, 0, START, NAN, &path), ODE_STALLED);
+    assert_int_equal(solve(&path, &problem, 2), ODE_STALLED);
+    assert_true(fabs(ode_last(&path)->y[0] - 2. / 3) < 1e-8);
+    assert_int_equal(solve(&path, &OSCILLATOR, NAN), ODE_STALLED);
     ode_path_free(&path);
 }
 

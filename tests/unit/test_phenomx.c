@@ -122,6 +122,20 @@ static void aligned_models_match_lal(void **state) {
     assert_matches_lal(trial_settings("IMRPhenomXAS"), trials);
 }
 
+/* Mass ratios beyond 1/40 and 1/70 bring other formulas of the older release. The worst distance is
+ * that of the finite differences of LAL's (3,2) mode. */
+static void every_formula_of_both_releases_is_lals(void **state) {
+    (void)state;
+    for (int release = 122019; release <= 122022; release += 3) {
+        ModelSettings settings = trial_settings("IMRPhenomXHM");
+        add_argument(&settings, "PhenomXHMReleaseVersion", release);
+        double distances[MAX_TRIALS];
+        measure_distances(settings, (Trials){MAX_TRIALS, 30, 400, 0.004, align_spins, false},
+                          distances);
+        assert_true(distances[MAX_TRIALS / 2] < 1e-6 && distances[MAX_TRIALS - 1] < 3e-4);
+    }
+}
+
 static void without_spins(Parameters *p) {
     p->a_1 = p->a_2 = 0;
 }
@@ -233,6 +247,7 @@ int main(void) {
         cmocka_unit_test(tuned_angles_and_asymmetry_match_lal_over_the_prior),
         cmocka_unit_test(harmonics_follow_the_phase_at_every_binary),
         cmocka_unit_test(aligned_models_match_lal),
+        cmocka_unit_test(every_formula_of_both_releases_is_lals),
         cmocka_unit_test(special_binaries_match_lal),
         cmocka_unit_test(settings_are_honoured),
         cmocka_unit_test(other_settings_fall_through_to_lal),

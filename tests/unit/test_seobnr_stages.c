@@ -96,9 +96,21 @@ static void spins_precess_alike(void **state) {
     }
 }
 
+static double torque_along_a_vector(const Multipoles *multipoles, const double *point) {
+    double values[ORBIT_COLUMNS * DOUBLE_LANES];
+    const Columns points = {1, DOUBLE_LANES, values};
+    for (int column = 0; column < ORBIT_COLUMNS; column++) {
+        column_of(points, column)[0] = point[column];
+        columns_pad(points, column);
+    }
+    double torques[DOUBLE_LANES];
+    eob_torques(multipoles, points, torques);
+    return torques[0];
+}
+
 static void hamiltonian_and_flux_agree_in_the_plunge(void **state) {
     FOR_EACH_BINARY {
-        const Orbit *orbit = &binary->waveform->orbit;
+        Orbit *orbit = &binary->waveform->orbit;
         const Masses masses = orbit->hamiltonian.masses;
         const List given = expected(binary, "spins");
         const double *square = orbit->precession.square;
@@ -118,7 +130,9 @@ static void hamiltonian_and_flux_agree_in_the_plunge(void **state) {
         point.at[ORBIT_CIRCULAR_FREQUENCY] = eob_motion(&potentials, masses.nu, 0, p_phi).frequency;
         point.at[ORBIT_CHI_1] = spins.along_normal[0];
         point.at[ORBIT_CHI_2] = spins.along_normal[1];
+        eob_multipoles_hold(&orbit->multipoles, spins.along_normal);
         const double torque = eob_torque(&orbit->multipoles, point.at);
+        ASSERT_CLOSE(torque_along_a_vector(&orbit->multipoles, point.at) / torque, 1, 1e-13);
 
         const List wanted = expected(binary, "slopes");
         const double tolerance = 1e-9;

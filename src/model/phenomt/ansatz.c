@@ -1,189 +1,137 @@
+/* Each formula is a loop over whole vectors. It may run past its own times, where the next formula
+ * writes over it, so it holds the time at its end. */
 #include "model/phenomt/ansatz.h"
 
-#include <lal/LALConstants.h>
-#include <lal/LALDict.h>
-#include <lal/LALSimIMRPhenomXUtilities.h>
-#include <lal/XLALError.h>
-#include <math.h>
+#include <glib.h>
+#include <string.h>
 
-/* liblalsimulation exports these, but installs no header for them. */
-int IMRPhenomTSetWaveformVariables(LalStruct *binary, double mass_1_kg, double mass_2_kg,
-                                   double spin_1, double spin_2, double distance_m, double step_s,
-                                   double start_hz, double reference_hz, double phi_ref,
-                                   LALDict *options);
-int IMRPhenomTSetPhase22Coefficients(LalStruct *orbit, const LalStruct *binary);
-int IMRPhenomTSetHMAmplitudeCoefficients(int l, int m, LalStruct *amplitude, const LalStruct *orbit,
-                                         const LalStruct *binary);
-int IMRPhenomTSetHMPhaseCoefficients(int l, int m, LalStruct *phase, const LalStruct *orbit,
-                                     const LalStruct *amplitude, const LalStruct *binary);
-double IMRPhenomTomega22(double time, double theta, const LalStruct *binary,
-                         const LalStruct *orbit);
-double IMRPhenomTPhase22(double time, double theta_bar, const LalStruct *binary,
-                         const LalStruct *orbit);
-double IMRPhenomTHMPhase(double time, double phase_22, const LalStruct *phase,
-                         const LalStruct *amplitude);
-double complex IMRPhenomTHMAmp(double time, double x, const LalStruct *amplitude);
+enum { BLOCK = 256, ROOM = BLOCK + LANES };
+
+/* Part of a stretch. */
 typedef struct {
-    double frequency; /* times the total mass */
-    const LalStruct *binary, *orbit;
-} FrequencyGoal;
-double GetTimeOfFreq(double time, const FrequencyGoal *goal); /* the goal minus the frequency */
-double GetEulerSlope(double final_spin, double final_mass);
+    Stretch times; /* with no arrays */
+    /* Of the (2,2) mode, as far as any mode's inspiral reads them. */
+    double speed[ROOM], log_speed[ROOM], dominant_phase[ROOM];
+    /* Of the mode in hand. */
+    double real[ROOM], imag[ROOM], phase[ROOM];
+} Block;
 
-/* Words of `binary`, and of `orbit`. */
-enum { FINAL_MASS = 18, RINGDOWN_SPIN = 20 };
-enum { REFERENCE_TIME = 28, START_TIME = 29 };
+typedef struct {
+    int first, end;
+} Span;
 
-/* LAL moves a boundary between two of its formulas by one step. */
-static const double VANISHING_STEP_S = 1e-9;
-/* Half the angular frequency of any ringdown is above this. */
-static const double SLOWEST_FINAL_ORBIT = 0.14;
-static const double EIGHTH_ROOT_OF_FIVE = 1.2228445449938519;
-
-static bool fit_orbit(Ansatz *ansatz) {
-    int status = 0;
-    int code = 0;
-    XLAL_TRY_SILENT(status = IMRPhenomTSetPhase22Coefficients(&ansatz->orbit, &ansatz->binary),
-                    code);
-    return status == XLAL_SUCCESS && code == 0;
+static inline Span span_between(const Block *block, double start, double end) {
+    const int first = stretch_count_before(&block->times, start);
+    const int count = stretch_count_before(&block->times, end) - first;
+    return (Span){first, first + padded_to_lanes(MAX(count, 0))};
 }
 
-static bool fit_binary(Ansatz *ansatz, const Binary *binary, double start_frequency_hz,
-                       double reference_frequency_hz) {
-    IMRPhenomTSetWaveformVariables(&ansatz->binary, binary->mass_1_msun * LAL_MSUN_SI,
-                                   binary->mass_2_msun * LAL_MSUN_SI, binary->spin_1[2],
-                                   binary->spin_2[2], 1, VANISHING_STEP_S, start_frequency_hz,
-                                   reference_frequency_hz, 0, NULL);
-    return fit_orbit(ansatz);
+static inline double time_until(const Block *block, int k, double end) {
+    const double time = stretch_time(&block->times, k);
+    return MIN(time, end);
 }
 
-/* LAL brackets a time to one part in 1e4. At a few binaries in a hundred, chosen by rounding, its
- * answer is no better than that, which turns the whole waveform. One more step cures that. */
-static double refine_time(const Ansatz *ansatz, double time, double frequency) {
-    const FrequencyGoal goal = {frequency, &ansatz->binary, &ansatz->orbit};
-    const double reach = 2e-4 * fabs(time);
-    const double before = GetTimeOfFreq(time - reach, &goal);
-    const double after = GetTimeOfFreq(time + reach, &goal);
-    return before > 0 && after < 0 ? time + reach * (before + after) / (before - after) : time;
-}
-
-bool ansatz_set_orbit(Ansatz *ansatz, const Binary *binary, double start_frequency_hz,
-                      double reference_frequency_hz) {
-    const double total_mass = binary->mass_1_msun + binary->mass_2_msun;
-    const double asymmetry = (binary->mass_1_msun - binary->mass_2_msun) / total_mass;
-    ansatz->eta = (1 - asymmetry * asymmetry) / 4;
-    ansatz->is_symmetric =
-        fabs(asymmetry) < 1e-10 && fabs(binary->spin_1[2] - binary->spin_2[2]) < 1e-10;
-    const double total_mass_s = total_mass * LAL_MTSUN_SI;
-    /* LAL leaks memory when it cannot find a frequency, so a doubtful one is checked first. */
-    const double reference = M_PI * reference_frequency_hz * total_mass_s;
-    if (reference > SLOWEST_FINAL_ORBIT &&
-        !(fit_binary(ansatz, binary, start_frequency_hz, start_frequency_hz) &&
-          reference < ansatz_orbital_frequency(ansatz, PHENOMT_END_TIME))) {
-        return false;
+static inline void fill_orbit(const Ansatz *ansatz, Block *block) {
+    Span span = span_between(block, -INFINITY, ansatz->chirp_end);
+#pragma omp simd
+    for (int k = span.first; k < span.end; k++) {
+        const double theta = chirp_theta(&ansatz->chirp, time_until(block, k, ansatz->chirp_end));
+        const double log_theta = log(theta);
+        block->speed[k] = chirp_speed(&ansatz->chirp, theta, log_theta);
+        block->log_speed[k] = logf((float)block->speed[k]);
+        block->dominant_phase[k] = chirp_phase(&ansatz->chirp, theta, log_theta);
     }
-    if (!fit_binary(ansatz, binary, start_frequency_hz, reference_frequency_hz)) {
-        return false;
+    span = span_between(block, ansatz->chirp_end, PHENOMT_MERGER_START);
+#pragma omp simd
+    for (int k = span.first; k < span.end; k++) {
+        const double time = time_until(block, k, PHENOMT_MERGER_START);
+        const double x = merger_x(&ansatz->dominant, time);
+        block->speed[k] = merger_speed(&ansatz->dominant, x);
+        block->log_speed[k] = logf((float)block->speed[k]);
+        block->dominant_phase[k] = merger_phase(&ansatz->dominant, time, x);
     }
-    ansatz->start_time =
-        refine_time(ansatz, ansatz->orbit.words[START_TIME], start_frequency_hz * total_mass_s);
-    ansatz->reference_time = refine_time(ansatz, ansatz->orbit.words[REFERENCE_TIME],
-                                         reference_frequency_hz * total_mass_s);
-    return true;
 }
 
-bool ansatz_set_final_spin(Ansatz *ansatz, double final_spin) {
-    ansatz->binary.words[RINGDOWN_SPIN] = final_spin;
-    return fit_orbit(ansatz);
+static inline void fill_amplitude(const Amplitude *a, Block *block) {
+    Span span = span_between(block, -INFINITY, PHENOMT_MERGER_START);
+#pragma omp simd
+    for (int k = span.first; k < span.end; k++) {
+        const double v = block->speed[k];
+        block->real[k] = v * v *
+                         (polynomial(v, AMPLITUDE_TERMS, a->real) +
+                          a->logarithm * whole_power(v, 6) * block->log_speed[k]);
+        block->imag[k] = v * v * polynomial(v, AMPLITUDE_TERMS, a->imag);
+    }
+    span = span_between(block, PHENOMT_MERGER_START, a->peak_time);
+#pragma omp simd
+    for (int k = span.first; k < span.end; k++) {
+        block->real[k] = merger_amplitude(a, stretch_time(&block->times, k) - a->peak_time);
+        block->imag[k] = 0;
+    }
+    span = span_between(block, fmax(PHENOMT_MERGER_START, a->peak_time), INFINITY);
+#pragma omp simd
+    for (int k = span.first; k < span.end; k++) {
+        block->real[k] =
+            ringing_amplitude(a->ringing, stretch_time(&block->times, k) - a->peak_time);
+        block->imag[k] = 0;
+    }
 }
 
-double ansatz_ringdown_precession(const Ansatz *ansatz, double final_spin) {
-    return GetEulerSlope(final_spin, ansatz->binary.words[FINAL_MASS]);
+static inline void fill_phase(const ModeAnsatz *mode, Block *block) {
+    const LatePhase *late = &mode->phase;
+    Span span = span_between(block, -INFINITY, mode->merger_start);
+#pragma omp simd
+    for (int k = span.first; k < span.end; k++) {
+        block->phase[k] = mode->m / 2. * block->dominant_phase[k] + mode->early_offset;
+    }
+    span = span_between(block, mode->merger_start, 0);
+#pragma omp simd
+    for (int k = span.first; k < span.end; k++) {
+        const double time = time_until(block, k, 0);
+        block->phase[k] = merger_phase(late, time, merger_x(late, time));
+    }
+    span = span_between(block, 0, INFINITY);
+#pragma omp simd
+    for (int k = span.first; k < span.end; k++) {
+        block->phase[k] =
+            late->at_peak + ringing_phase(late->ringing, stretch_time(&block->times, k));
+    }
 }
 
-static bool is_dominant(Mode mode) {
-    return mode.l == 2 && mode.m == 2;
+static inline void fill_mode(const ModeAnsatz *mode, Block *block, float *real, float *imag) {
+    const int count = block->times.count;
+    if (mode->vanishes) {
+        memset(real, 0, count * sizeof *real);
+        memset(imag, 0, count * sizeof *imag);
+        return;
+    }
+    fill_amplitude(&mode->amplitude, block);
+    fill_phase(mode, block);
+    const bool takes_modulus = mode->m == 2; /* its phase holds the amplitude's argument already */
+#pragma omp simd
+    for (int k = 0; k < count; k++) {
+        float sine;
+        float cosine;
+        sincos_turns(block->phase[k] * (-1 / (2 * M_PI)), &sine, &cosine);
+        const float x = (float)block->real[k];
+        const float y = (float)block->imag[k];
+        const float along = takes_modulus ? sqrtf(x * x + y * y) : x;
+        const float across = takes_modulus ? 0 : y;
+        real[k] = along * cosine - across * sine;
+        imag[k] = along * sine + across * cosine;
+    }
 }
 
-static bool vanishes(const Ansatz *ansatz, Mode mode) {
-    return ansatz->is_symmetric && mode.m % 2;
-}
-
-void ansatz_set_modes(Ansatz *ansatz, int count, const Mode *modes) {
-    const OrbitPoint merger = ansatz_orbit(ansatz, PHENOMT_MERGER_START);
-    for (int i = 0; i < count; i++) {
-        const Mode mode = modes[i];
-        ansatz->modes[i].mode = mode;
-        LalStruct *amplitude = &ansatz->modes[i].amplitude;
-        IMRPhenomTSetHMAmplitudeCoefficients(mode.l, mode.m, amplitude, &ansatz->orbit,
-                                             &ansatz->binary);
-        if (!is_dominant(mode)) {
-            LalStruct *phase = &ansatz->modes[i].phase;
-            IMRPhenomTSetHMPhaseCoefficients(mode.l, mode.m, phase, &ansatz->orbit, amplitude,
-                                             &ansatz->binary);
-            const double angle = mode.m * merger.phase / 2 -
-                                 IMRPhenomTHMPhase(merger.time, merger.phase, phase, amplitude);
-            ansatz->modes[i].moved_angle = angle;
-            ansatz->modes[i].moved_turn = cexp(I * angle);
+VECTORISED void ansatz_sample(const Ansatz *ansatz, const Stretch *stretch) {
+    Block block = {0};
+    for (int first = 0; first < stretch->count; first += BLOCK) {
+        block.times = (Stretch){.count = MIN(BLOCK, stretch->count - first),
+                                .first_time = stretch_time(stretch, first),
+                                .step = stretch->step};
+        fill_orbit(ansatz, &block);
+        for (int i = 0; i < ansatz->mode_count; i++) {
+            fill_mode(&ansatz->modes[i], &block, stretch->real[i] + first,
+                      stretch->imag[i] + first);
         }
     }
-}
-
-/* (-eta t)^(-1/8), the variable of the inspiral's series. Later formulas do not read it. */
-static double theta_bar(const Ansatz *ansatz, double time) {
-    return time < 0 ? 1 / sqrt(sqrt(sqrt(-ansatz->eta * time))) : 0;
-}
-
-double ansatz_orbital_frequency(const Ansatz *ansatz, double time) {
-    const double theta = EIGHTH_ROOT_OF_FIVE * theta_bar(ansatz, time);
-    return IMRPhenomTomega22(time, theta, &ansatz->binary, &ansatz->orbit) / 2;
-}
-
-OrbitPoint ansatz_orbit(const Ansatz *ansatz, double time) {
-    const double frequency = ansatz_orbital_frequency(ansatz, time);
-    return (OrbitPoint){
-        .time = time,
-        .orbital_frequency = frequency,
-        .x = cbrt(frequency * frequency),
-        .phase = IMRPhenomTPhase22(time, theta_bar(ansatz, time), &ansatz->binary, &ansatz->orbit)};
-}
-
-void ansatz_mode(const Ansatz *ansatz, int index, const OrbitPoint *orbit,
-                 double complex *amplitude, double *phase) {
-    /* By m: the leading post-Newtonian phase of each mode, which the amplitudes leave out. */
-    static const double QUARTER_TURNS[] = {[1] = 1, [3] = -1, [4] = 2, [5] = 1};
-    const Mode mode = ansatz->modes[index].mode;
-    const LalStruct *fit = &ansatz->modes[index].amplitude;
-    if (vanishes(ansatz, mode)) {
-        *amplitude = 0;
-        *phase = 0;
-    } else if (is_dominant(mode)) {
-        *amplitude = cabs(IMRPhenomTHMAmp(orbit->time, orbit->x, fit));
-        *phase = orbit->phase;
-    } else {
-        *amplitude = IMRPhenomTHMAmp(orbit->time, orbit->x, fit);
-        *phase = IMRPhenomTHMPhase(orbit->time, orbit->phase, &ansatz->modes[index].phase, fit) -
-                 M_PI_2 * QUARTER_TURNS[mode.m];
-        if (orbit->time >= PHENOMT_MERGER_START) {
-            *amplitude *= ansatz->modes[index].moved_turn;
-            *phase += ansatz->modes[index].moved_angle;
-        }
-    }
-}
-
-static bool is_near(double value, double expected) {
-    return fabs(value - expected) < 1e-4 * fabs(expected);
-}
-
-bool ansatz_matches_lal(void) {
-    const Binary binary = {40, 20, {0, 0, 0.3}, {0, 0, -0.2}};
-    const double per_hz = M_PI * 60 * LAL_MTSUN_SI;
-    Ansatz ansatz = {0};
-    return ansatz_set_orbit(&ansatz, &binary, 15, 25) &&
-           is_near(ansatz_orbital_frequency(&ansatz, ansatz.start_time), 15 * per_hz) &&
-           is_near(ansatz_orbital_frequency(&ansatz, ansatz.reference_time), 25 * per_hz) &&
-           is_near(ansatz.binary.words[FINAL_MASS],
-                   XLALSimIMRPhenomXFinalMass2017(ansatz.eta, 0.3, -0.2)) &&
-           is_near(ansatz.binary.words[RINGDOWN_SPIN],
-                   XLALSimIMRPhenomXFinalSpin2017(ansatz.eta, 0.3, -0.2));
 }

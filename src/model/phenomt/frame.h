@@ -5,30 +5,21 @@
 #pragma once
 
 #include "base/ode.h"
-#include "base/vector3.h"
-#include "model/phenomt/mode_table.h"
+#include "model/phenomt/fit.h"
 
 typedef struct {
     bool precesses;
-    double reference_time;
-    OdePath before, after; /* the reference time */
-    double final_spin;
-    /* The ringdown turns `at_peak` about `axis` at one rate, and about its own z at the other. */
-    Quaternion at_peak;
-    Vector3 axis;
-    double precession_rate, counter_rate;
+    OdePath path;
+    RingingFrame ringing;
 } PhenomTFrame;
 
 PhenomTFrame phenomt_frame_create(void);
 void phenomt_frame_free(PhenomTFrame *frame);
 
-/* The frame of an aligned-spin binary. */
-void phenomt_frame_hold_still(PhenomTFrame *frame);
+/* From `start_time`, with the binary's spins at the fit's reference time. Where they precess, this
+ * gives the fit its final spin, and holds its reference time to the peak at the latest. */
+bool phenomt_frame_evolve(PhenomTFrame *frame, PhenomTFit *fit, const Ansatz *ansatz,
+                          const Binary *binary, double reference_frequency_hz, double start_time);
 
-/* From `start_time`, with the binary's spins at `reference_time`. Neither is after the peak. */
-bool phenomt_frame_evolve(PhenomTFrame *frame, const Ansatz *ansatz, const Binary *binary,
-                          double reference_frequency_hz, double reference_time, double start_time);
-
-/* Fills the stretch's quaternions from sample `first`, at these times of its. */
-void phenomt_frame_sample(const PhenomTFrame *frame, int count, const double *times,
-                          const Stretch *stretch, int first);
+/* Fills the stretch's quaternions. */
+void phenomt_frame_sample(const PhenomTFrame *frame, const Stretch *stretch);

@@ -1,9 +1,10 @@
 #include "model/phenomt/phenomt.h"
 
 #include <glib.h>
-#include <lal/LALConstants.h>
 #include <string.h>
 
+#include "model/lal_settings.h"
+#include "model/phenom.h"
 #include "model/phenomt/frame.h"
 
 static const Mode MODES[PHENOMT_MODE_COUNT] = {{2, 1}, {2, 2}, {3, 3}, {4, 4}, {5, 5}};
@@ -15,16 +16,20 @@ static const ModelArgument DEFAULTS[] = {
 };
 
 static const double HIGHEST_MASS_RATIO = 200;
-/* LAL takes a binary as aligned when its dimensionless in-plane spins add up to less. */
-static const double LEAST_PRECESSING_SPIN = 1e-8;
+/* The ringdown is over when each mode has fallen to this share of the loudest one's peak. */
+static const double SILENCE = 2e-5;
+/* The track's times are spaced in proportion to their distance from the peak plus this. */
+static const double PEAK_WIDTH = 15;
+enum { TRACK_POINTS = 48 };
 
 typedef struct {
     const ModelSettings *settings;
     int mode_count;
     Mode modes[PHENOMT_MODE_COUNT];
+    PhenomTFit fit;
     Ansatz ansatz;
     PhenomTFrame frame;
-    ModeTable table;
+    double track_time[TRACK_POINTS], track_frequency[TRACK_POINTS];
     TimeDomain *domain;
 } PhenomT;
 
@@ -59,7 +64,7 @@ static bool reproduces(const ModelSettings *settings) {
             return false;
         }
     }
-    return ansatz_matches_lal();
+    return lal_is_known_release();
 }
 
 static bool serves_precessing(const ModelSettings *settings) {
@@ -80,7 +85,6 @@ static void *create(const ModelSettings *settings, ChorusError *error) {
         }
     }
     model->frame = phenomt_frame_create();
-    model->table = mode_table_create(model->mode_count, model->modes);
     model->domain = time_domain_create(settings, model->mode_count, model->modes);
     return model;
 }
@@ -88,64 +92,48 @@ static void *create(const ModelSettings *settings, ChorusError *error) {
 static void release(void *workspace) {
     PhenomT *model = workspace;
     phenomt_frame_free(&model->frame);
-    mode_table_free(&model->table);
     time_domain_free(model->domain);
     g_free(model);
 }
 
-/* LAL exchanges the bodies without turning the source frame to match, and so do we. */
-static Binary heavier_first(const Binary *binary) {
-    Binary sorted = *binary;
-    if (binary->mass_1_msun < binary->mass_2_msun) {
-        sorted.mass_1_msun = binary->mass_2_msun;
-        sorted.mass_2_msun = binary->mass_1_msun;
-        memcpy(sorted.spin_1, binary->spin_2, sizeof sorted.spin_1);
-        memcpy(sorted.spin_2, binary->spin_1, sizeof sorted.spin_2);
+static void outline_orbit(PhenomT *model, double first_time, SignalOutline *outline) {
+    const double ratio = pow(1 + fmax(-first_time / PEAK_WIDTH, 1), 1. / (TRACK_POINTS - 1));
+    double time = 0;
+    for (int k = TRACK_POINTS - 1; k >= 0; k--) {
+        model->track_time[k] = time;
+        model->track_frequency[k] = whole_power(ansatz_speed(&model->ansatz, time), 3);
+        time = PEAK_WIDTH - ratio * (PEAK_WIDTH - time);
     }
-    return sorted;
+    outline->track_count = TRACK_POINTS;
+    outline->track_time = model->track_time;
+    outline->track_frequency = model->track_frequency;
 }
 
-static bool precesses(const Binary *binary) {
-    return hypot(binary->spin_1[0] + binary->spin_2[0], binary->spin_1[1] + binary->spin_2[1]) >=
-           LEAST_PRECESSING_SPIN;
-}
-
-/* The frame and the table of modes, from `start_time`. */
-static bool evolve(PhenomT *model, const Binary *binary, double start_time) {
-    Ansatz *ansatz = &model->ansatz;
-    double reference_time = ansatz->reference_time;
-    if (precesses(binary)) {
-        reference_time = fmin(reference_time, 0);
-        if (!phenomt_frame_evolve(&model->frame, ansatz, binary,
-                                  model->settings->reference_frequency_hz, reference_time,
-                                  start_time) ||
-            !ansatz_set_final_spin(ansatz, model->frame.final_spin)) {
-            return false;
-        }
-    } else {
-        phenomt_frame_hold_still(&model->frame);
+static void outline_ringdown(const PhenomT *model, SignalOutline *outline) {
+    const ModeAnsatz *modes = model->ansatz.modes;
+    double peak = 0;
+    for (int i = 0; i < model->mode_count; i++) {
+        peak = fmax(peak, fabs(ringing_amplitude(modes[i].amplitude.ringing, 0)));
+        outline->highest_frequency =
+            fmax(outline->highest_frequency, modes[i].phase.ringing.frequency);
     }
-    ansatz_set_modes(ansatz, model->mode_count, model->modes);
-    mode_table_fill(&model->table, ansatz, reference_time, start_time);
-    return true;
-}
-
-static void fill_stretch(PhenomT *model, const Stretch *stretch) {
-    for (int first = 0; first < stretch->count; first += MOST_TIMES_AT_ONCE) {
-        const int count = MIN(MOST_TIMES_AT_ONCE, stretch->count - first);
-        double times[MOST_TIMES_AT_ONCE];
-        for (int k = 0; k < count; k++) {
-            times[k] = stretch->first_time + (first + k) * stretch->step;
-        }
-        mode_table_sample(&model->table, count, times, stretch, first);
-        phenomt_frame_sample(&model->frame, count, times, stretch, first);
+    for (int i = 0; i < model->mode_count; i++) {
+        const RingingAmplitude ringing = modes[i].amplitude.ringing;
+        const double late = fabs(ringing.level + copysign(1, ringing.rate) * ringing.rise);
+        outline->silent_time =
+            fmax(outline->silent_time,
+                 modes[i].amplitude.peak_time + log(late / (SILENCE * peak)) / ringing.decay);
     }
+    const RingingFrame *frame = &model->frame.ringing;
+    outline->highest_frequency +=
+        model->modes[model->mode_count - 1].l * (fabs(frame->rate) - frame->rate * frame->axis.z);
 }
 
 static bool solve(void *workspace, const Binary *given) {
     PhenomT *model = workspace;
     const ModelSettings *settings = model->settings;
-    const Binary binary = heavier_first(given);
+    const Binary binary =
+        given->mass_1_msun < given->mass_2_msun ? phenom_exchanged(given) : *given;
     if (!binary_is_physical(&binary) ||
         binary.mass_1_msun > HIGHEST_MASS_RATIO * binary.mass_2_msun) {
         return false;
@@ -153,26 +141,24 @@ static bool solve(void *workspace, const Binary *given) {
     SignalOutline outline = {.total_mass_msun = binary.mass_1_msun + binary.mass_2_msun,
                              .conditioning = lal_conditioning(given, settings->start_frequency_hz),
                              .end_time = PHENOMT_END_TIME};
-    if (!ansatz_set_orbit(&model->ansatz, &binary, outline.conditioning.start_frequency_hz,
-                          settings->reference_frequency_hz)) {
+    if (!phenomt_fit_orbit(&model->fit, &binary, outline.conditioning.start_frequency_hz,
+                           settings->reference_frequency_hz, &model->ansatz)) {
         return false;
     }
-    outline.start_time = model->ansatz.start_time;
-    if (!evolve(model, &binary, time_domain_first_time(model->domain, &outline))) {
+    outline.start_time = model->fit.start_time;
+    const double first_time = time_domain_first_time(model->domain, &outline);
+    if (!phenomt_frame_evolve(&model->frame, &model->fit, &model->ansatz, &binary,
+                              settings->reference_frequency_hz, first_time)) {
         return false;
     }
+    phenomt_fit_modes(&model->fit, model->mode_count, model->modes, &model->ansatz);
 
-    const int highest_l = model->modes[model->mode_count - 1].l;
-    outline.highest_frequency =
-        mode_table_highest_frequency(&model->table) +
-        highest_l * (fabs(model->frame.precession_rate) + model->frame.counter_rate);
-    outline.silent_time = mode_table_silent_time(&model->table);
-    outline.track_count = model->table.spline.count;
-    outline.track_time = model->table.spline.knots;
-    outline.track_frequency = model->table.orbital_frequency;
+    outline_orbit(model, first_time, &outline);
+    outline_ringdown(model, &outline);
     const Sampling *sampling = time_domain_plan(model->domain, &outline);
     for (int i = 0; sampling && i < sampling->count; i++) {
-        fill_stretch(model, &sampling->stretches[i]);
+        ansatz_sample(&model->ansatz, &sampling->stretches[i]);
+        phenomt_frame_sample(&model->frame, &sampling->stretches[i]);
     }
     return sampling != NULL;
 }
@@ -192,7 +178,7 @@ const ModelKind PHENOM_TPHM = {.serves = serves_precessing,
                                .solve = solve,
                                .observe = observe,
                                .separates_phase = true,
-                               .cost = 0.2};
+                               .cost = 0.1};
 
 const ModelKind PHENOM_THM = {.serves = serves_aligned,
                               .create = create,
@@ -201,4 +187,4 @@ const ModelKind PHENOM_THM = {.serves = serves_aligned,
                               .observe = observe,
                               .separates_phase = true,
                               .aligned_spins_only = true,
-                              .cost = 0.15};
+                              .cost = 0.07};

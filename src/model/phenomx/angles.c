@@ -43,34 +43,11 @@ FrequencyRange angles_range(const Angles *angles, const Source *source) {
     return range;
 }
 
-/* To third post-Newtonian order: section IV A of arXiv:2004.06503. */
-static double orbital_momentum(const Source *source, OrbitalMomentum momentum) {
-    const double eta = source->eta;
-    const double sum = source->binary.spin_1[2] + source->binary.spin_2[2];
-    const double difference = (source->fraction_1 - source->fraction_2) *
-                              (source->binary.spin_1[2] - source->binary.spin_2[2]);
-    const bool msa = momentum == MOMENTUM_MSA;
-    const double terms[] = {
-        1,
-        0,
-        1.5 + eta / 6,
-        (5 * eta * sum - (msa ? 7 : 10) * (sum + difference)) / 6,
-        (81 + eta * (eta - 57)) / 24,
-        msa ? (sum * (-1650 + eta * (1336 + 28 * eta)) + difference * (511 * eta - 1650)) / 600
-            : -7 * (sum * (72 + eta * (2 * eta - 121)) + difference * (72 - 31 * eta)) / 144,
-        (10935 + eta * (2214 * M_PI * M_PI - 62001 + eta * (1674 + 7 * eta))) / 1296,
-    };
-    const double v = cbrt(M_PI * source->reference_frequency);
-    double series = 0;
-    for (int power = 6; power >= 0; power--) {
-        series = series * v + terms[power];
-    }
-    return eta / v * series;
-}
-
 void angles_aim(Angles *angles, const Source *source, OrbitalMomentum momentum) {
     const Vector3 spin = source->total_spin;
-    angles->j_polar = atan2(hypot(spin.x, spin.y), spin.z + orbital_momentum(source, momentum));
+    const double v = cbrt(M_PI * source->reference_frequency);
+    angles->j_polar = atan2(hypot(spin.x, spin.y),
+                            spin.z + phenom_orbital_momentum(&source->binary, v, momentum));
 }
 
 void angles_without_precession(Angles *angles) {

@@ -2,6 +2,7 @@
  * arXiv:2004.06503, section III and appendix C). */
 #pragma once
 
+#include "base/spline.h"
 #include "model/phenomx/modes.h"
 
 /* Against the frequency of the (2,2) mode. The haversine is the squared sine of half beta. */
@@ -43,9 +44,6 @@ typedef struct {
     double lowest, highest;
 } FrequencyRange;
 FrequencyRange angles_range(const Angles *angles, const Source *source);
-
-/* The MSA angles take the spin-orbit terms of L from Chatziioannou et al., arXiv:1703.03967. */
-typedef enum { MOMENTUM_STANDARD, MOMENTUM_MSA } OrbitalMomentum;
 
 /* Sets the direction of J from the reference frequency. */
 void angles_aim(Angles *angles, const Source *source, OrbitalMomentum momentum);

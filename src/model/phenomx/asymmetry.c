@@ -2,26 +2,25 @@
 
 #include <glib.h>
 
-#include "base/vector.h"
+#include "base/elementary.h"
 
 /* LAL smooths the ratio over this many bins on each side. Its memory of the kink at the ringdown
  * frequency has died away after the second number. */
 enum { SMOOTHING_BINS = 40, SETTLING_BINS = 400 };
 
 /* The post-Newtonian ratio times a fit, held constant through the ringdown. */
-VECTORISED static void fill_ratios(double *ratios, const Source *source, const double *bin_roots,
-                                   int first, int last) {
+VECTORISED static void fill_ratios(double *ratios, const Source *source, int first, int last) {
     const SingleSpin spin = source_single_spin(source, -1);
     const double eta = source->eta;
     const double heavier = 2 * source->fraction_1;
     const double tilt = atan2(spin.across, spin.along);
     const double fit = 18.0387 + 15.4509 * eta + tilt * (55.1140 - 203.6290 * eta);
     const double cubic = 84 * M_PI - 28 * (heavier - eta) * spin.along;
-    const double speed_scale = cbrt(M_PI * source->bin_width);
-    const double top_speed = cbrt(M_PI * source->lal.ringdown_frequency);
+    const double bin_width = source->bin_width;
+    const double ringdown = source->lal.ringdown_frequency;
 #pragma omp simd
     for (int bin = first; bin <= last; bin++) {
-        const double v = MIN(speed_scale * bin_roots[bin], top_speed);
+        const double v = cube_root(M_PI * MIN(bin * bin_width, ringdown));
         const double v2 = v * v;
         ratios[bin] = 10.5 * heavier * spin.across * v2 * (1 + fit * v2 * v2 * v) /
                       (42 + v2 * (55 * eta - 107 + cubic * v));
@@ -45,14 +44,14 @@ static void smooth(double *values, int count) {
 }
 
 void asymmetry_solve(Asymmetry *asymmetry, const Source *source, const Modes *modes,
-                     const Angles *angles, const double *bin_roots) {
+                     const Angles *angles) {
     const double rounding = 1e-9;
     const int first = (int)(source->lowest_frequency / source->bin_width + rounding);
     const int settled =
         (int)fmax(source->lal.ringdown_frequency / source->bin_width, first) + SETTLING_BINS;
     asymmetry->last_bin =
         MIN(settled, (int)(source->highest_frequency / source->bin_width + rounding));
-    fill_ratios(asymmetry->ratios, source, bin_roots, first, asymmetry->last_bin);
+    fill_ratios(asymmetry->ratios, source, first, asymmetry->last_bin);
     smooth(asymmetry->ratios + first, asymmetry->last_bin - first + 1);
 
     const double transition = ASYMMETRY_TRANSITION * source->lal.ringdown_frequency;

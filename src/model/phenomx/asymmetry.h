@@ -14,6 +14,6 @@ typedef struct {
     int last_bin;
 } Asymmetry;
 
-/* `ratios` has room for every bin of the band, and `bin_roots` holds their cube roots. */
+/* `ratios` has room for every bin of the band. */
 void asymmetry_solve(Asymmetry *asymmetry, const Source *source, const Modes *modes,
-                     const Angles *angles, const double *bin_roots);
+                     const Angles *angles);

@@ -9,14 +9,15 @@ enum { MAX_STEPS = 1 << 14 };
  * with them, down to LAL's own. */
 static const double MAX_TOLERANCE = 1e-7, TOLERANCE_PER_SPIN = 2e-6, MIN_TOLERANCE = 1e-12;
 
+/* Below this the leading terms outweigh the others, for any masses and spins. */
+static const double SAFE_SPEED = 0.25;
+
 Orbit orbit_create(void) {
-    return (Orbit){.before = ode_path_create(ORBIT_STATE_SIZE, MAX_STEPS),
-                   .after = ode_path_create(ORBIT_STATE_SIZE, MAX_STEPS)};
+    return (Orbit){.path = ode_path_create(ORBIT_STATE_SIZE, MAX_STEPS)};
 }
 
 void orbit_free(Orbit *orbit) {
-    ode_path_free(&orbit->before);
-    ode_path_free(&orbit->after);
+    ode_path_free(&orbit->path);
 }
 
 static void slope(double time, const double *state, double *rates, void *context) {
@@ -29,6 +30,9 @@ static void slope(double time, const double *state, double *rates, void *context
 /* LAL goes on while the energy falls and the frequency rises ever faster. */
 static bool equations_hold(const Orbit *orbit, const double *state, const double *rates) {
     const double v = state[ORBIT_SPEED];
+    if (v < SAFE_SPEED && rates[ORBIT_SPEED] > 0) {
+        return true;
+    }
     if (!(rates[ORBIT_SPEED] > 0 && spin_energy_slope(&orbit->equations, v, state) >= 0)) {
         return false;
     }
@@ -50,21 +54,13 @@ static bool has_ended(double time, const double *state, const double *rates, voi
            !equations_hold(orbit, state, rates);
 }
 
-void orbit_at(const Orbit *orbit, double time, double *state, double *rates) {
-    ode_evaluate(time < 0 ? &orbit->before : &orbit->after, time, state, rates);
-}
-
-static double ending_time(Orbit *orbit, const OdePath *path) {
+static double ending_time(Orbit *orbit, double inside, double outside) {
     const double resolution = 0.002;
-    double inside = path->t[path->count - 2];
-    double outside = path->t[path->count - 1];
-    double state[ORBIT_STATE_SIZE];
-    double rates[ORBIT_STATE_SIZE];
     while (fabs(outside - inside) > resolution) {
         const double middle = (inside + outside) / 2;
-        ode_evaluate(path, middle, state, NULL);
-        slope(middle, state, rates, orbit);
-        *(has_ended(middle, state, rates, orbit) ? &outside : &inside) = middle;
+        OdePoint point = ode_evaluate(&orbit->path, middle);
+        slope(middle, point.y, point.slope, orbit);
+        *(has_ended(middle, point.y, point.slope, orbit) ? &outside : &inside) = middle;
     }
     return (inside + outside) / 2;
 }
@@ -96,14 +92,15 @@ OrbitOutcome orbit_solve(Orbit *orbit, const Source *source, double lowest_frequ
         .slope = slope,
         .stop = has_ended,
         .context = orbit,
-        .absolute_tolerance =
-            fmax(MIN_TOLERANCE, fmin(MAX_TOLERANCE, TOLERANCE_PER_SPIN * in_plane)),
+        .tolerance = fmax(MIN_TOLERANCE, fmin(MAX_TOLERANCE, TOLERANCE_PER_SPIN * in_plane)),
         .first_step = fmin(0.2 / pow(v, 5), 0.02 * v / rates[ORBIT_SPEED])};
-    if (ode_solve(&problem, 0, state, -INFINITY, &orbit->before) != ODE_STOPPED ||
-        ode_solve(&problem, 0, state, INFINITY, &orbit->after) != ODE_STOPPED) {
+    OdePath *path = &orbit->path;
+    ode_start(path, &problem, 0, state);
+    if (ode_extend(path, &problem, -INFINITY) != ODE_STOPPED ||
+        ode_extend(path, &problem, INFINITY) != ODE_STOPPED) {
         return ORBIT_TOO_LONG;
     }
-    orbit->start_time = ending_time(orbit, &orbit->before);
-    orbit->end_time = ending_time(orbit, &orbit->after);
+    orbit->start_time = ending_time(orbit, path->nodes[1].t, path->nodes[0].t);
+    orbit->end_time = ending_time(orbit, ode_last(path)[-1].t, ode_last(path)->t);
     return ORBIT_SOLVED;
 }

@@ -11,7 +11,7 @@ enum { ORBIT_SPEED = SPIN_STATE_SIZE, ORBIT_STATE_SIZE };
 
 typedef struct {
     SpinEquations equations;
-    OdePath before, after;
+    OdePath path;
     double lowest_speed, highest_speed;
     /* In total masses. */
     double start_time, end_time;
@@ -26,9 +26,6 @@ void orbit_free(Orbit *orbit);
  * down if they do so below the reference frequency. */
 OrbitOutcome orbit_solve(Orbit *orbit, const Source *source, double lowest_frequency,
                          double highest_frequency);
-
-/* `rates` may be NULL. */
-void orbit_at(const Orbit *orbit, double time, double *state, double *rates);
 
 /* Of the (2,2) mode. */
 static inline double orbit_frequency(const double *state) {

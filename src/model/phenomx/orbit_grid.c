@@ -6,6 +6,11 @@
 
 enum { COARSE_STRIDE = 10, FINE_STRETCH = 8 /* in strides */ };
 
+/* The ringdown extrapolates the angles' slopes from the fine stretch, so we skip fewer samples
+ * there, and none of the last ones, which the ends of LAL's splines bend. */
+static const double FINE_SHARE = 0.5;
+enum { LAST_SAMPLES = 12 };
+
 /* LAL notices an end only after the step that passes it. As shares of the time v / (dv/dt), over
  * 1,500 binaries: the median overshoot, and the furthest that one lay from it, rounded up. */
 static const double USUAL_OVERSHOOT = 0.0011;
@@ -26,10 +31,8 @@ typedef struct {
 } LalState;
 
 static double time_scale(const Orbit *orbit, double time) {
-    double state[ORBIT_STATE_SIZE];
-    double rates[ORBIT_STATE_SIZE];
-    orbit_at(orbit, time, state, rates);
-    return state[ORBIT_SPEED] / rates[ORBIT_SPEED];
+    const OdePoint point = ode_evaluate(&orbit->path, time);
+    return point.y[ORBIT_SPEED] / point.slope[ORBIT_SPEED];
 }
 
 static long fine_start_before(long last_coarse) {
@@ -62,9 +65,8 @@ static long integrate_in_lal(const Source *source, double step, double end_speed
 }
 
 static LalState reference_state(const Orbit *orbit, const Source *source) {
-    LalState state = {{[LAL_SPEED] = ode_node(&orbit->after, 0)[ORBIT_SPEED],
-                       [LAL_NORMAL + 2] = 1,
-                       [LAL_AXIS] = 1}};
+    LalState state = {
+        {[LAL_SPEED] = orbit->path.origin->y[ORBIT_SPEED], [LAL_NORMAL + 2] = 1, [LAL_AXIS] = 1}};
     vector3_store(vector3_load(source->binary.spin_1), state.values + LAL_SPIN_1);
     vector3_store(vector3_load(source->binary.spin_2), state.values + LAL_SPIN_2);
     return state;
@@ -105,7 +107,9 @@ OrbitGrid orbit_grid(const Orbit *orbit, const Source *source, bool ask_lal) {
 
 long orbit_grid_next(const OrbitGrid *grid, long sample, double longest_time) {
     if (sample >= grid->first_fine) {
-        return sample + 1;
+        const double leap =
+            fmin(longest_time * FINE_SHARE / grid->step, grid->last - LAST_SAMPLES - sample);
+        return sample + (leap > 1 ? (long)leap : 1);
     }
     const double strides = fmax(1, floor(longest_time / (COARSE_STRIDE * grid->step)));
     const long next = (long)fmin(sample + COARSE_STRIDE * strides, grid->first_fine);
@@ -113,7 +117,6 @@ long orbit_grid_next(const OrbitGrid *grid, long sample, double longest_time) {
 }
 
 bool orbit_grid_reaches(const OrbitGrid *grid, const Orbit *orbit, double frequency) {
-    double state[ORBIT_STATE_SIZE];
-    orbit_at(orbit, grid->first * grid->step, state, NULL);
-    return grid->first < -COARSE_STRIDE && orbit_frequency(state) <= frequency;
+    const OdePoint first = ode_evaluate(&orbit->path, grid->first * grid->step);
+    return grid->first < -COARSE_STRIDE && orbit_frequency(first.y) <= frequency;
 }

@@ -30,12 +30,8 @@ static void *create(const ModelSettings *settings, ChorusError *error) {
     variant_of(settings, &w->variant);
     w->settings = settings;
     w->dictionary = dictionary;
-    const int bin_count = (int)(settings->maximum_frequency_hz * settings->duration_s) + 2;
-    w->solution.bin_roots = g_new(double, bin_count);
-    for (int bin = 0; bin < bin_count; bin++) {
-        w->solution.bin_roots[bin] = cbrt(bin);
-    }
     if (w->variant.precession == TUNED_ANGLES) {
+        const int bin_count = (int)(settings->maximum_frequency_hz * settings->duration_s) + 2;
         w->solution.asymmetry.ratios = g_new(double, bin_count);
         XLALSimInspiralWaveformParamsInsertPhenomXHMReleaseVersion(dictionary, 122019);
     }
@@ -48,11 +44,9 @@ static void *create(const ModelSettings *settings, ChorusError *error) {
 static void free_workspace(void *workspace) {
     Workspace *w = workspace;
     XLALDestroyDict(w->dictionary);
-    g_free(w->solution.bin_roots);
     g_free(w->solution.asymmetry.ratios);
     orbit_free(&w->orbit);
     angles_free(&w->solution.angles);
-    modes_free(&w->solution.modes);
     g_free(w);
 }
 
@@ -100,20 +94,18 @@ static bool solve(void *workspace, const Binary *binary) {
     Workspace *w = workspace;
     Solution *s = &w->solution;
     if (!source_prepare(&s->source, binary, w->settings, w->dictionary) || !solve_angles(w) ||
-        !spline_is_finite(&s->angles.table) ||
-        !modes_tabulate(&s->modes, &s->source, w->dictionary)) {
+        !spline_is_finite(&s->angles.table) || !modes_fit(&s->modes, &s->source, w->dictionary)) {
         return false;
     }
     if (s->asymmetry.present) {
-        asymmetry_solve(&s->asymmetry, &s->source, &s->modes, &s->angles, s->bin_roots);
+        asymmetry_solve(&s->asymmetry, &s->source, &s->modes, &s->angles);
     }
     return true;
 }
 
 static bool observe(void *workspace, View view, Frequencies frequencies, Harmonics *harmonics) {
     const Workspace *w = workspace;
-    twist(&w->solution, view, frequencies, harmonics);
-    return isfinite(view.iota + view.phi_ref);
+    return twist(&w->solution, view, frequencies, harmonics);
 }
 
 static bool serves_aligned(const ModelSettings *settings) {
@@ -138,7 +130,7 @@ const ModelKind PHENOM_X_ALIGNED = {.serves = serves_aligned,
                                     .observe = observe,
                                     .separates_phase = true,
                                     .aligned_spins_only = true,
-                                    .cost = 0.08};
+                                    .cost = 0.03};
 
 const ModelKind PHENOM_X_PRECESSING = {.serves = serves_precessing,
                                        .jumps_with_phase = has_spin_taylor_angles,
@@ -147,4 +139,4 @@ const ModelKind PHENOM_X_PRECESSING = {.serves = serves_precessing,
                                        .solve = solve,
                                        .observe = observe,
                                        .separates_phase = true,
-                                       .cost = 0.15};
+                                       .cost = 0.09};

@@ -2,20 +2,8 @@
 
 #include <lal/LALConstants.h>
 #include <lal/LALSimIMRPhenomXUtilities.h>
-#include <string.h>
 
 static const double MIN_MASS_RATIO = 1e-3;
-
-static Binary heavier_first(const Binary *binary) {
-    if (binary->mass_1_msun > binary->mass_2_msun) {
-        return *binary;
-    }
-    /* As in LAL, equal masses are exchanged too, and the frame is not turned with them. */
-    Binary exchanged = {.mass_1_msun = binary->mass_2_msun, .mass_2_msun = binary->mass_1_msun};
-    memcpy(exchanged.spin_1, binary->spin_2, sizeof exchanged.spin_1);
-    memcpy(exchanged.spin_2, binary->spin_1, sizeof exchanged.spin_2);
-    return exchanged;
-}
 
 static void add_spins(Source *source) {
     const double rounding = 1e-15;
@@ -29,7 +17,8 @@ static void add_spins(Source *source) {
 bool source_prepare(Source *source, const Binary *binary, const ModelSettings *settings,
                     LALDict *dictionary) {
     const double total_msun = binary->mass_1_msun + binary->mass_2_msun;
-    source->binary = heavier_first(binary);
+    /* As in LAL, equal masses are exchanged too. */
+    source->binary = binary->mass_1_msun > binary->mass_2_msun ? *binary : phenom_exchanged(binary);
     source->mass_s = total_msun * LAL_MTSUN_SI;
     source->fraction_1 = source->binary.mass_1_msun / total_msun;
     source->fraction_2 = source->binary.mass_2_msun / total_msun;
@@ -66,11 +55,6 @@ SingleSpin source_single_spin(const Source *source, int sign) {
     const double summed = hypot(one[0] + sign * q * q * two[0], one[1] + sign * q * q * two[1]);
     const double blend = pow(sin(M_PI * fmin(1 / q - 1, 0.5)), 2);
     return (SingleSpin){one[2] + q * two[2], blend * chi_p + (1 - blend) * summed};
-}
-
-double source_final_spin(const Source *source, double along_1, double along_2, double across) {
-    const double along = XLALSimIMRPhenomXFinalSpin2017(source->eta, along_1, along_2);
-    return copysign(fmin(hypot(along, across), 1), along);
 }
 
 void source_set_final_spin(Source *source, double final_spin) {

@@ -1,8 +1,8 @@
 /* One binary, as the stages of IMRPhenomX share it. Frequencies are in inverse total masses. */
 #pragma once
 
-#include "base/vector3.h"
 #include "model/model.h"
+#include "model/phenom.h"
 #include "model/phenomx/lal_private.h"
 
 typedef struct {
@@ -29,9 +29,5 @@ typedef struct {
     double along, across;
 } SingleSpin;
 SingleSpin source_single_spin(const Source *source, int sign);
-
-/* The final spin for these dimensionless spins along the orbit's normal and this total spin across
- * it: section IV D of Pratten et al., arXiv:2004.06503. */
-double source_final_spin(const Source *source, double along_1, double along_2, double across);
 
 void source_set_final_spin(Source *source, double final_spin);

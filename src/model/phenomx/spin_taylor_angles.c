@@ -4,6 +4,7 @@
 #include <lal/LALSimInspiral.h>
 #include <math.h>
 
+#include "base/elementary.h"
 #include "model/phenomx/orbit_grid.h"
 #include "model/phenomx/ringdown_angles.h"
 
@@ -27,9 +28,8 @@ static double longest_time(const double *state, const double *rates, double sin_
                                                 WIDEST_SPEED_GAIN * v / rates[ORBIT_SPEED]));
 }
 
-/* Leaves the last sample in `state`. False if the table is too small. */
-static bool tabulate_inspiral(Angles *angles, const Orbit *orbit, const OrbitGrid *grid,
-                              double *state) {
+/* False if the table is too small. */
+static bool tabulate_inspiral(Angles *angles, const Orbit *orbit, const OrbitGrid *grid) {
     const Vector3 j = {sin(angles->j_polar), 0, cos(angles->j_polar)};
     const Vector3 away = {j.z, 0, -j.x};
     Spline *table = &angles->table;
@@ -39,38 +39,26 @@ static bool tabulate_inspiral(Angles *angles, const Orbit *orbit, const OrbitGri
         if (table->count + SPARE_KNOTS > table->capacity) {
             return false;
         }
-        double rates[ORBIT_STATE_SIZE];
-        orbit_at(orbit, sample * grid->step, state, sample < grid->first_fine ? rates : NULL);
-        const Vector3 normal = vector3_load(state + ORBIT_NORMAL);
+        const OdePoint point = ode_evaluate(&orbit->path, sample * grid->step);
+        const Vector3 normal = vector3_load(point.y + ORBIT_NORMAL);
         const double x = vector3_dot(normal, away);
         const double y = normal.y;
         const double z = vector3_dot(normal, j);
         const double sin_squared = x * x + y * y;
         const double length = sqrt(sin_squared + z * z);
-        const double wrapped = atan2(y, x);
+        const double wrapped = arc_tangent(y, x);
         alpha = wrapped + 2 * M_PI * rint((alpha - wrapped) / (2 * M_PI));
 
         const int i = table->count++;
-        table->knots[i] = orbit_frequency(state);
+        table->knots[i] = orbit_frequency(point.y);
         spline_column(table, ANGLE_ALPHA)[i] = alpha;
         spline_column(table, ANGLE_HAVERSINE)[i] = (1 - z / length) / 2;
         spline_column(table, ANGLE_EPSILON)[i] = 0;
-        sample = orbit_grid_next(
-            grid, sample,
-            sample < grid->first_fine ? longest_time(state, rates, sqrt(sin_squared)) : 0);
+        sample =
+            orbit_grid_next(grid, sample, longest_time(point.y, point.slope, sqrt(sin_squared)));
     }
     spline_fit(table, SPLINE_NATURAL);
     return true;
-}
-
-static double final_spin_of(const Source *source, const double *state) {
-    const Vector3 normal = vector3_load(state + ORBIT_NORMAL);
-    const Vector3 spin_1 = vector3_load(state + SPIN_1);
-    const Vector3 spin_2 = vector3_load(state + SPIN_2);
-    return source_final_spin(
-        source, vector3_dot(normal, spin_1) / (source->fraction_1 * source->fraction_1),
-        vector3_dot(normal, spin_2) / (source->fraction_2 * source->fraction_2),
-        vector3_length(vector3_cross(normal, vector3_mix(1, spin_1, 1, spin_2))));
 }
 
 /* The step in frequency over which LAL integrates epsilon. */
@@ -151,15 +139,16 @@ OrbitOutcome angles_from_spin_taylor(Angles *angles, Orbit *orbit, Source *sourc
     }
     angles_aim(angles, source, MOMENTUM_STANDARD);
     angles->epsilon_lead = epsilon_step_hz(source, settings) * source->mass_s;
-    double last[ORBIT_STATE_SIZE];
-    if (!tabulate_inspiral(angles, orbit, &grid, last)) {
+    if (!tabulate_inspiral(angles, orbit, &grid)) {
         return ORBIT_TOO_LONG;
     }
-    source_set_final_spin(source, final_spin_of(source, ode_node(&orbit->after, 0)));
+    source_set_final_spin(source, phenom_final_spin(&source->binary, orbit->path.origin->y));
     const double end = inspiral_end(angles, source, settings);
     if (evolved_remnant) {
         const bool flipped = spline_at(&angles->table, ANGLE_HAVERSINE, 0, end) > 0.5;
-        source_set_final_spin(source, (flipped ? -1 : 1) * final_spin_of(source, last));
+        const OdePoint last = ode_evaluate(&orbit->path, grid.last * grid.step);
+        source_set_final_spin(source,
+                              (flipped ? -1 : 1) * phenom_final_spin(&source->binary, last.y));
     }
     const double handover = continue_through_ringdown(angles, source, end);
     add_quadrature_error(

@@ -7,21 +7,16 @@
 #include <glib.h>
 #include <lal/LALConstants.h>
 
+#include "base/elementary.h"
 #include "base/quaternion.h"
-#include "base/vector.h"
-
-/* Bins are taken in blocks that fit the fastest cache. */
-enum { BLOCK = 256 };
 
 typedef struct {
-    int count; /* a multiple of LANES */
-    int bin[BLOCK];
-    double frequency[BLOCK], root[BLOCK];
-    double phase_scale[BLOCK];
-    float amplitude_scale[BLOCK]; /* 0 outside the band */
+    Abscissae at;
+    int bin[BLOCK_ROOM];
+    float amplitude_scale[BLOCK_ROOM]; /* 0 outside the band */
     double shifted[BLOCK];
     double angles[ANGLE_COLUMNS][BLOCK];
-    double mode[MODE_COLUMNS][BLOCK];
+    Ordinates mode;
     /* cos(tilt / 2) and sin(tilt / 2) of the orbit to the line of sight, each with its phase. */
     float near_real[BLOCK], near_imag[BLOCK], far_real[BLOCK], far_imag[BLOCK];
 } Block;
@@ -55,38 +50,40 @@ static Frame frame_of(const Source *source, const Angles *angles, View view) {
                        : half_sum - half_difference + M_PI + angles->single_spin_offset};
 }
 
-VECTORISED static void place_block(Block *block, const Solution *solution, Frequencies band,
+VECTORISED static void place_block(Block *block, const Source *source, Frequencies band,
                                    int first) {
-    const Source *source = &solution->source;
     const double step = source->bin_width;
-    const double step_root = cbrt(step);
     const double unit =
         source->mass_s * source->mass_s * LAL_C_SI / (1e6 * LAL_PC_SI * STRAIN_UNIT);
-    for (int k = 0; k < block->count; k++) {
-        const int bin = band.bins[CLAMP(first + k, 0, band.count - 1)];
-        block->frequency[k] = bin * step;
-        block->root[k] = solution->bin_roots[bin] * step_root;
-        block->bin[k] = bin;
+    Abscissae *at = &block->at;
+    const int count = at->count + LANES;
+    for (int k = 0; k < count; k++) {
+        block->bin[k] = band.bins[CLAMP(first + k, 0, band.count - 1)];
     }
 #pragma omp simd
-    for (int k = 0; k < block->count; k++) {
-        const double inverse = 1 / block->root[k];
-        const double cube = inverse * inverse * inverse;
-        const float scale = (float)(unit * cube) * sqrtf((float)inverse);
-        block->phase_scale[k] = cube * inverse * inverse;
+    for (int k = 0; k < count; k++) {
+        const double frequency = block->bin[k] * step;
+        const double inverse = inverse_cube_root(frequency);
+        at->frequency[k] = frequency;
+        at->inverse_root[k] = inverse;
+        at->root[k] = frequency * inverse * inverse;
+        at->log[k] = log(frequency);
+        const float scale = (float)(unit * whole_power(inverse, 3)) * sqrtf((float)inverse);
         block->amplitude_scale[k] = first + k >= 0 && first + k < band.count ? scale : 0;
     }
 }
 
 VECTORISED static void turn_block(Block *block, const Angles *angles, const Frame *frame,
                                   PhenomMode which) {
-    const int count = block->count;
+    const int count = block->at.count;
     const FrequencyMap map = angles->maps[which];
     const int m = PHENOM_MODES[which].m;
     for (int k = 0; k < count; k++) {
-        block->shifted[k] = map_frequency(map, m, block->frequency[k]);
+        block->shifted[k] = map_frequency(map, m, block->at.frequency[k]);
     }
-    spline_sample_all(&angles->table, count, block->shifted, block->angles[0], BLOCK);
+    const Spline direction =
+        spline_columns(&angles->table, 0, angles->epsilon_lead > 0 ? ANGLE_EPSILON : ANGLE_COLUMNS);
+    spline_sample_all(&direction, count, block->shifted, block->angles[0], BLOCK);
     if (angles->epsilon_lead > 0) {
         for (int k = 0; k < count; k++) {
             block->shifted[k] += angles->epsilon_lead;
@@ -145,16 +142,16 @@ static inline void add_mode_as(PhenomMode which, const Block *block, double phas
                                Output out) {
     const Mode mode = PHENOM_MODES[which];
     const float weight = 0.5F * sqrtf((2 * mode.l + 1) / (4 * (float)M_PI));
-    const int count = block->count;
+    const int count = block->at.count;
 #pragma omp simd
     for (int k = 0; k < count; k++) {
-        const double phase = block->mode[MODE_PHASE][k] * block->phase_scale[k] -
-                             mode.m * block->angles[ANGLE_EPSILON][k] + phase_offset;
+        const double phase =
+            block->mode.phase[k] - mode.m * block->angles[ANGLE_EPSILON][k] + phase_offset;
         float sine;
         float cosine;
         sincos_turns(phase * (1 / (2 * M_PI)), &sine, &cosine);
         const float amplitude =
-            weight * block->amplitude_scale[k] * (float)block->mode[MODE_AMPLITUDE][k];
+            weight * block->amplitude_scale[k] * (float)block->mode.amplitude[k];
         const float complex strain = complex_of(amplitude * cosine, amplitude * sine);
         const float complex near = complex_of(block->near_real[k], block->near_imag[k]);
         const float complex far = complex_of(block->far_real[k], block->far_imag[k]);
@@ -190,37 +187,33 @@ VECTORISED static void add_mode(PhenomMode which, const Block *block, double pha
     }
 }
 
-/* Turns the block's (2,2) mode into its asymmetric part, with no offset left in its phase. */
-VECTORISED static void make_asymmetric(Block *block, const Asymmetry *asymmetry,
-                                       double phase_offset) {
+/* Turns the block's (2,2) mode into its asymmetric part. */
+VECTORISED static void make_asymmetric(Block *block, const Asymmetry *asymmetry) {
     const Asymmetry a = *asymmetry;
-    const int count = block->count;
+    const int count = block->at.count;
 #pragma omp simd
     for (int k = 0; k < count; k++) {
-        const double even = block->mode[MODE_PHASE][k] * block->phase_scale[k] + phase_offset;
-        const double early =
-            even / 2 + block->angles[ANGLE_ALPHA][k] + a.early_slope * block->frequency[k];
-        block->mode[MODE_PHASE][k] =
-            (block->frequency[k] < a.transition_frequency ? early : even + a.late_offset) /
-            block->phase_scale[k];
-        block->mode[MODE_AMPLITUDE][k] *= a.ratios[MIN(block->bin[k], a.last_bin)];
+        const double frequency = block->at.frequency[k];
+        const double even = block->mode.phase[k];
+        const double early = even / 2 + block->angles[ANGLE_ALPHA][k] + a.early_slope * frequency;
+        block->mode.phase[k] = frequency < a.transition_frequency ? early : even + a.late_offset;
+        block->mode.amplitude[k] *= a.ratios[MIN(block->bin[k], a.last_bin)];
     }
 }
 
 static void twist_mode(const Solution *solution, const Frame *frame, PhenomMode which, Block *block,
                        Output out) {
-    const double phase_offset = solution->modes.phase_offsets[which];
-    const double turn = -PHENOM_MODES[which].m * frame->epsilon_offset;
+    const double turn =
+        M_PI * PHENOM_MODES[which].l - PHENOM_MODES[which].m * frame->epsilon_offset;
     const bool turns_as_22 = which == MODE_32 && solution->modes.wanted[MODE_22] &&
                              isinf(solution->angles.maps[which].low);
     if (!turns_as_22) {
         turn_block(block, &solution->angles, frame, which);
     }
-    spline_sample_all(&solution->modes.tables[which], block->count, block->root, block->mode[0],
-                      BLOCK);
-    add_mode(which, block, phase_offset + turn, out);
+    modes_sample(&solution->modes, which, &block->at, &block->mode);
+    add_mode(which, block, turn, out);
     if (which == MODE_22 && solution->asymmetry.present) {
-        make_asymmetric(block, &solution->asymmetry, phase_offset);
+        make_asymmetric(block, &solution->asymmetry);
         out.parity = -1;
         add_mode(which, block, frame->asymmetry_phase + turn, out);
     }
@@ -239,7 +232,7 @@ static void list_orders(const Modes *modes, Harmonics *harmonics, int *harmonic_
     }
 }
 
-void twist(const Solution *solution, View view, Frequencies frequencies, Harmonics *harmonics) {
+bool twist(const Solution *solution, View view, Frequencies frequencies, Harmonics *harmonics) {
     const Source *source = &solution->source;
     int harmonic_of[PHENOM_MODE_COUNT];
     list_orders(&solution->modes, harmonics, harmonic_of);
@@ -252,11 +245,11 @@ void twist(const Solution *solution, View view, Frequencies frequencies, Harmoni
     const Frame frame = frame_of(source, &solution->angles, view);
     Block block;
     for (int start = skipped / LANES * LANES; start < end; start += BLOCK) {
-        block.count = MIN(BLOCK, end - start);
-        place_block(&block, solution, band, start - skipped);
+        block.at.count = MIN(BLOCK, end - start);
+        place_block(&block, source, band, start - skipped);
         for (PhenomMode which = 0; which < PHENOM_MODE_COUNT; which++) {
             const int i = harmonic_of[which];
-            if (solution->modes.tables[which].count > 0) {
+            if (solution->modes.present[which]) {
                 twist_mode(solution, &frame, which, &block,
                            (Output){harmonic_real(harmonics, i, PLUS) + start,
                                     harmonic_imag(harmonics, i, PLUS) + start,
@@ -265,4 +258,5 @@ void twist(const Solution *solution, View view, Frequencies frequencies, Harmoni
             }
         }
     }
+    return harmonics_are_finite(harmonics, frequencies.count);
 }

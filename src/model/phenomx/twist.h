@@ -9,8 +9,7 @@ typedef struct {
     Modes modes;
     Angles angles;
     Asymmetry asymmetry;
-    double *bin_roots; /* each bin's cube root */
 } Solution;
 
-/* One harmonic for each order m among the wanted modes. */
-void twist(const Solution *solution, View view, Frequencies frequencies, Harmonics *harmonics);
+/* One harmonic for each order m among the wanted modes. False if one is not finite. */
+bool twist(const Solution *solution, View view, Frequencies frequencies, Harmonics *harmonics);

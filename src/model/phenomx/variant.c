@@ -47,15 +47,6 @@ static bool is_reproduced(const ModelArgument *argument) {
     return false;
 }
 
-static bool is_listed(const ModelSettings *settings, int l, int m) {
-    for (int i = 0; i < settings->mode_count; i++) {
-        if (settings->modes[i].l == l && settings->modes[i].m == m) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool has_mode(Mode mode) {
     for (int i = 0; i < PHENOM_MODE_COUNT; i++) {
         if (PHENOM_MODES[i].l == mode.l &&
@@ -71,16 +62,16 @@ static bool has_mode(Mode mode) {
 static bool choose_modes(const ModelSettings *settings, bool higher_modes, Variant *variant) {
     for (int i = 0; i < settings->mode_count; i++) {
         const Mode mode = settings->modes[i];
+        const bool needs_mirror = variant->precession == NO_PRECESSION || mode.m < 0;
         if (!higher_modes || !has_mode(mode) ||
-            (variant->precession == NO_PRECESSION && !is_listed(settings, mode.l, -mode.m)) ||
-            (mode.m < 0 && !is_listed(settings, mode.l, -mode.m))) {
+            (needs_mirror && !model_takes_mode(settings, (Mode){mode.l, -mode.m}))) {
             return false;
         }
     }
     for (PhenomMode which = 0; which < PHENOM_MODE_COUNT; which++) {
         const Mode mode = PHENOM_MODES[which];
-        variant->wanted[which] = settings->mode_count ? is_listed(settings, mode.l, mode.m)
-                                                      : higher_modes || which == MODE_22;
+        variant->wanted[which] =
+            model_takes_mode(settings, mode) && (higher_modes || which == MODE_22);
         if (variant->wanted[which]) {
             variant->lowest_order = variant->lowest_order ? variant->lowest_order : mode.m;
             variant->highest_order = mode.m;
@@ -103,8 +94,8 @@ static bool tuning_is_reproduced(const ModelSettings *settings) {
 
 bool variant_of(const ModelSettings *settings, Variant *variant) {
     LalEntry entry;
-    if (!lal_find(settings->name, &entry) || (settings->is_injected && !entry.unsound) ||
-        !(settings->reference_frequency_hz > 0)) {
+    if (!lal_is_known_release() || !lal_find(settings->name, &entry) ||
+        (settings->is_injected && !entry.unsound) || !(settings->reference_frequency_hz > 0)) {
         return false;
     }
     for (int i = 0; i < settings->argument_count; i++) {

@@ -33,8 +33,8 @@ typedef struct {
 } Stencil;
 
 static Stencil stencil_of(const InspiralModes *modes, int mode) {
-    double real[STENCIL];
-    double imag[STENCIL];
+    double real[DOUBLE_LANES];
+    double imag[DOUBLE_LANES];
     eob_envelope(modes, mode, real, imag);
     const double *orbital = column_of(modes->points, ORBIT_PHASE);
     Stencil stencil = {.centre = real[1] + I * imag[1]};
@@ -63,18 +63,18 @@ static void calibrate(InspiralModes *modes, const Attachment *attachment, int mo
     }
 
     const double time = attachment->time - attachment_advance(mode);
-    double point[ORBIT_COLUMNS];
-    spline_sample_all(&modes->orbit->path, 1, &time, point, 1);
-    point[ORBIT_CHI_1] = attachment->chi[0];
-    point[ORBIT_CHI_2] = attachment->chi[1];
-    double amplitude[2][AMPLITUDE_COLUMNS];
+    eob_modes_sample(modes, 1, &time);
+    for (int body = 0; body < 2; body++) {
+        column_of(modes->points, ORBIT_CHI_1 + body)[0] = attachment->chi[body];
+    }
+    double amplitude[2];
     for (int trial = 0; trial < 2; trial++) {
         modes->calibration[mode] = trial;
-        eob_amplitudes(&modes->orbit->multipoles, modes->calibration, (Columns){1, 1, point},
-                       (Columns){1, 1, amplitude[trial]});
+        eob_amplitudes(&modes->orbit->multipoles, modes->calibration, modes->points,
+                       modes->amplitudes);
+        amplitude[trial] = column_of(modes->amplitudes, mode)[0];
     }
-    modes->calibration[mode] =
-        (masses.nu * target - amplitude[0][mode]) / (amplitude[1][mode] - amplitude[0][mode]);
+    modes->calibration[mode] = (masses.nu * target - amplitude[0]) / (amplitude[1] - amplitude[0]);
 }
 
 /* Matches the modulus and two of its derivatives, and two derivatives of the phase. */

@@ -2,7 +2,7 @@
  * multiplies each term of a series by its power. */
 #pragma once
 
-#include "model/seobnr/polynomial.h"
+#include "base/polynomial.h"
 
 typedef struct {
     double value, slope;

@@ -82,6 +82,7 @@ static void start_adiabatically(Orbit *orbit, Spins spins, double r) {
                          (2 * nudge);
     double point[ORBIT_COLUMNS] = {
         [ORBIT_RADIUS] = r, [ORBIT_P_PHI] = circular_p_phi(hamiltonian, &couplings, r, &unused)};
+    eob_multipoles_hold(&orbit->multipoles, spins.along_normal);
     for (int i = 0; i < INFALL_TURNS; i++) {
         describe_point(&potentials, nu, spins, point, 1, &unused);
         const Motion guess = eob_motion(&potentials, nu, point[ORBIT_P_R], point[ORBIT_P_PHI]);
@@ -122,7 +123,7 @@ static inline void update_point(const Orbit *orbit, Task task, double *point, do
 static inline void update_points(Orbit *orbit, Task task) {
     double *points = orbit->path.values;
     double *scratch = orbit->scratch;
-    const int count = orbit->path.count;
+    const int count = columns_padded_count(columns_of(orbit));
 #pragma omp simd
     for (int i = 0; i < count; i++) {
         update_point(orbit, task, points + i, scratch + i);
@@ -131,7 +132,7 @@ static inline void update_points(Orbit *orbit, Task task) {
 
 /* Each branch is its own vector loop, with the task known. */
 VECTORISED static void sweep(Orbit *orbit, Task task) {
-    spline_sample_all(&orbit->precession.spins, orbit->path.count,
+    spline_sample_all(&orbit->precession.spins, columns_padded_count(columns_of(orbit)),
                       spline_column(&orbit->path, ORBIT_FREQUENCY), orbit->scratch,
                       MAX_ORBIT_NODES);
     if (task == CIRCULARISE) {
@@ -147,16 +148,16 @@ VECTORISED static void sweep(Orbit *orbit, Task task) {
 
 /* With respect to -r. */
 static void differentiate(Orbit *orbit, int column) {
-    Spline view = orbit->radial;
-    view.columns = 1;
+    Spline view = spline_columns(&orbit->radial, 0, 1);
     view.values = spline_column(&orbit->path, column);
     view.slopes = scratch_column(orbit, RADIAL_SLOPE);
     spline_fit(&view, SPLINE_NOT_A_KNOT);
+    columns_pad((Columns){view.count, MAX_ORBIT_NODES, orbit->scratch}, RADIAL_SLOPE);
 }
 
 static void lay_grid(Orbit *orbit, int count, double start, double end, double start_frequency) {
-    const Columns points = columns_of(orbit);
     orbit->path.count = orbit->radial.count = count;
+    const Columns points = columns_of(orbit);
     for (int i = 0; i < count; i++) {
         const double r = start + (end - start) * i / (count - 1);
         orbit->radial.knots[i] = -r;
@@ -164,6 +165,9 @@ static void lay_grid(Orbit *orbit, int count, double start, double end, double s
         column_of(points, ORBIT_P_R)[i] = 0;
         column_of(points, ORBIT_P_PHI)[i] = r / sqrt(r - 3); /* Schwarzschild's */
         column_of(points, ORBIT_FREQUENCY)[i] = start_frequency * start / r * sqrt(start / r);
+    }
+    for (int column = 0; column < ORBIT_COLUMNS; column++) {
+        columns_pad(points, column);
     }
 }
 

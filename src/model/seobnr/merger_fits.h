@@ -1,8 +1,20 @@
 /* The fits to numerical relativity that shape the merger and the ringdown. */
 #pragma once
 
+#include "base/polynomial.h"
 #include "model/seobnr/multipoles.h"
-#include "model/seobnr/polynomial.h"
+
+/* Element [i][j] multiplies nu^i chi^j. */
+enum { FIT_POWERS = 5 };
+typedef double Fit[FIT_POWERS][FIT_POWERS];
+
+static inline double fit_value(const Fit fit, double nu, double chi) {
+    double sum = 0;
+    for (int power = FIT_POWERS - 1; power >= 0; power--) {
+        sum = sum * nu + polynomial(chi, FIT_POWERS, fit[power]);
+    }
+    return sum;
+}
 
 /* chi_S and chi_A are half the sum and half the difference of the spins along the orbit's normal.
  */

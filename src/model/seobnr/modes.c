@@ -4,6 +4,8 @@
 #include <gsl/gsl_sf_psi.h>
 #include <gsl/gsl_sf_zeta.h>
 
+#include "base/elementary.h"
+
 /* The residual phases delta_lm (Pompili, appendix B), with k = H_EOB Omega:
  * k (first + first_nu nu) / c + k^2 (second + kerr a) + k^3 third + nu v^5 fifth,
  * where c is the mode's factor of mass and a the test particle's spin. */
@@ -51,6 +53,9 @@ void eob_modes_sample(InspiralModes *modes, int count, const double *times) {
     modes->points.count = modes->amplitudes.count = count;
     spline_sample_all(&modes->orbit->path, count, times, modes->points.values,
                       modes->points.stride);
+    for (int column = 0; column < ORBIT_COLUMNS; column++) {
+        columns_pad(modes->points, column);
+    }
     eob_amplitudes(&modes->orbit->multipoles, modes->calibration, modes->points, modes->amplitudes);
 }
 
@@ -78,8 +83,9 @@ VECTORISED void eob_envelope(const InspiralModes *modes, int mode, double *real,
     const double third = RESIDUAL_PHASE[mode].third;
     const double fifth = RESIDUAL_PHASE[mode].fifth * masses.nu;
     const double tail_scale = log(4 * lm.m) - 0.5;
+    const int count = columns_padded_count(points);
 #pragma omp simd
-    for (int i = 0; i < points.count; i++) {
+    for (int i = 0; i < count; i++) {
         const double frequency = column_of(points, ORBIT_FREQUENCY)[i];
         const double log_frequency = log(frequency);
         const double k = column_of(points, ORBIT_ENERGY)[i] * frequency;
@@ -88,8 +94,8 @@ VECTORISED void eob_envelope(const InspiralModes *modes, int mode, double *real,
             y * (tail_scale + log_frequency + polynomial(y * y, GAMMA_TERMS, gamma_phase));
         const double spin = per_chi_1 * column_of(points, ORBIT_CHI_1)[i] +
                             per_chi_2 * column_of(points, ORBIT_CHI_2)[i];
-        const double residual =
-            k * (first + k * (second + spin + k * third)) + fifth * exp(5. / 3 * log_frequency);
+        const double residual = k * (first + k * (second + spin + k * third)) +
+                                fifth * whole_power(frequency, 2) * inverse_cube_root(frequency);
 
         const double u = 1 / column_of(points, ORBIT_RADIUS)[i];
         const double p_r = column_of(points, ORBIT_P_R)[i];

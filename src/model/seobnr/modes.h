@@ -26,7 +26,8 @@ typedef struct {
 void eob_modes_create(InspiralModes *modes, const Orbit *orbit);
 void eob_modes_free(InspiralModes *modes);
 
-/* Samples the orbit at increasing times, at most MAX_ORBIT_NODES, for eob_envelope(). */
+/* Samples the orbit at increasing times, at most MAX_ORBIT_NODES, for eob_envelope(), which fills
+ * whole vectors. */
 void eob_modes_sample(InspiralModes *modes, int count, const double *times);
 void eob_envelope(const InspiralModes *modes, int mode, double *real, double *imag);
 

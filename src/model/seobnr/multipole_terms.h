@@ -28,6 +28,12 @@ typedef struct {
     Rational coefficient;
 } SpinTerm;
 
+/* By l, how far the tables below go. */
+static const struct {
+    int rho, f;
+} HIGHEST_ORDER[] = {[2] = {10, 8}, {10, 6}, {10, 5}, {10, 4}, {4, 0}, {2, 0}, {2, 0}};
+enum { FIRST_LOGARITHM = 6 };
+
 /* clang-format off */
 
 static const PlainTerm PLAIN_TERMS[] = {

@@ -6,9 +6,9 @@
 #include <gsl/gsl_sf_gamma.h>
 #include <gsl/gsl_sf_legendre.h>
 
+#include "base/elementary.h"
 #include "base/vector.h"
 #include "model/seobnr/multipole_terms.h"
-#include "model/seobnr/polynomial.h"
 
 enum { PLAIN_COUNT = G_N_ELEMENTS(PLAIN_TERMS), SPIN_COUNT = G_N_ELEMENTS(SPIN_TERMS) };
 _Static_assert(MAX(G_N_ELEMENTS(PLAIN_TERMS), G_N_ELEMENTS(SPIN_TERMS)) <= MAX_MULTIPOLE_TERMS,
@@ -19,6 +19,7 @@ static const int CALIBRATED_ORDER[EOB_MODES] = {[MODE_21] = 7, [MODE_43] = 7, [M
 
 /* Note, equations 25 to 27. */
 void eob_multipoles_create(Multipoles *multipoles) {
+    *multipoles = (Multipoles){0};
     for (int l = 2; l <= FLUX_MAX_L; l++) {
         for (int m = 1; m <= l; m++) {
             const int parity = (l + m) % 2;
@@ -52,7 +53,7 @@ static double rational_value(const Rational *rational, double nu, double mass_fa
 
 void eob_multipoles_set(Multipoles *multipoles, Masses masses) {
     const double nu = masses.nu;
-    double mass_factor[FLUX_MAX_L + 1][FLUX_MAX_L + 1];
+    ByMode mass_factor;
     multipoles->masses = masses;
     for (int l = 2; l <= FLUX_MAX_L; l++) {
         for (int m = 1; m <= l; m++) {
@@ -65,6 +66,8 @@ void eob_multipoles_set(Multipoles *multipoles, Masses masses) {
         multipoles->plain[i] =
             rational_value(&term->coefficient, nu, mass_factor[term->l][term->m]) +
             term->self_force * nu + term->logarithm * (M_EULER + log(2 * term->m));
+        multipoles->rho[term->order][term->l][term->m] = multipoles->plain[i];
+        multipoles->rho_logarithm[term->order][term->l][term->m] = term->logarithm;
     }
     for (int i = 0; i < SPIN_COUNT; i++) {
         const SpinTerm *term = &SPIN_TERMS[i];
@@ -74,26 +77,147 @@ void eob_multipoles_set(Multipoles *multipoles, Masses masses) {
     }
 }
 
-/* The factors of every mode at one point. What a caller does not read is never computed. */
-typedef struct {
-    double v;
-    double residual[FLUX_MAX_L + 1][FLUX_MAX_L + 1];
-    double imaginary_33;
-    double rest_squared[FLUX_MAX_L + 1][FLUX_MAX_L + 1]; /* the other factors' modulus */
-} Factors;
-
-static inline double raised(double x, int power) {
-    const double square = x * x;
-    return whole_power(square * square, power / 4) * whole_power(square, power / 2 % 2) *
-           whole_power(x, power % 2);
+/* For a power up to 15, which need not be known to the compiler. */
+static inline double raised(double x, long power) {
+    const double x2 = x * x;
+    const double x4 = x2 * x2;
+    return (power & 1 ? x : 1) * (power & 2 ? x2 : 1) *
+           ((power & 4 ? x4 : 1) * (power & 8 ? x4 * x4 : 1));
 }
 
-static inline void set_residuals(const Multipoles *multipoles, double log_v, double chi_s,
-                                 double chi_a, Factors *factors) {
-    const Masses masses = multipoles->masses;
-    const double v = factors->v;
-    double rho[FLUX_MAX_L + 1][FLUX_MAX_L + 1];
-    double f[FLUX_MAX_L + 1][FLUX_MAX_L + 1];
+/* What all modes share at one point. */
+typedef struct {
+    double frequency, v, log_v, v_phi;
+    double k, decay; /* H_EOB Omega, and exp(-4 pi k) */
+    double even_source, odd_source;
+    double chi_s, chi_a;
+} Shared;
+
+static inline Shared shared_at(Masses masses, const double *point, int stride, double chi_1,
+                               double chi_2) {
+    const double energy = point[ORBIT_ENERGY * stride];
+    const double frequency = point[ORBIT_FREQUENCY * stride];
+    const double v = cube_root(frequency);
+    const double v_phi =
+        frequency * raised(inverse_cube_root(point[ORBIT_CIRCULAR_FREQUENCY * stride]), 2);
+    return (Shared){.frequency = frequency,
+                    .v = v,
+                    .log_v = 1. / 3 * log(frequency),
+                    .v_phi = v_phi,
+                    .k = energy * frequency,
+                    .decay = exp(-4 * M_PI * energy * frequency),
+                    .even_source = 1 + (energy * energy - 1) * (0.5 / masses.nu),
+                    .odd_source = v * point[ORBIT_P_PHI * stride] * v_phi,
+                    .chi_s = (chi_1 + chi_2) / 2,
+                    .chi_a = (chi_1 - chi_2) / 2};
+}
+
+static inline double spin_term(const Multipoles *multipoles, int i, double chi_s, double chi_a) {
+    return multipoles->spinning[i] *
+           (raised(chi_s, SPIN_TERMS[i].symmetric) * raised(chi_a, SPIN_TERMS[i].antisymmetric));
+}
+
+/* Of v^8 in (2,2). It is known only for a test particle, whose spin is the Kerr parameter. */
+static inline double test_particle_term(Masses masses, double chi_s, double chi_a) {
+    const double kerr_squared = raised((1 - 2 * masses.nu) * chi_s + masses.delta * chi_a, 2);
+    return kerr_squared * (18353. / 21168 - kerr_squared / 8);
+}
+
+static inline double imaginary_33(Masses masses, const Shared *at) {
+    return at->k * at->k *
+           (at->chi_s * (masses.delta * (593. / 108 * masses.nu - 81. / 20)) +
+            at->chi_a * (7339. / 540 * masses.nu - 81. / 20));
+}
+
+static inline double residual(Masses masses, int l, long m, double rho, double f) {
+    const double power = raised(m & 1 ? rho : rho + f, l);
+    return m & 1 ? masses.delta * power + f : power;
+}
+
+/* The squared modulus of a mode's other factors. The tail's is in the Note, equation 32. */
+static inline double rest_squared(const Multipoles *multipoles, const Shared *at, int l, long m) {
+    const double y = (double)(2 * m) * at->k;
+    double product = 1;
+#pragma GCC unroll 8
+    for (int j = 1; j <= l; j++) {
+        product *= (j * j + y * y) * (at->v_phi * at->v_phi);
+    }
+    const double source = (l + m) & 1 ? at->odd_source : at->even_source;
+    return raised(multipoles->newtonian[l][m] * source, 2) * product *
+           (2 * M_PI * y / (1 - raised(at->decay, m)));
+}
+
+/* From the sum of m^2 |h_lm|^2 over the real residuals: Note, equation 43, over nu and the
+ * frequency. */
+static inline double torque_from(const Multipoles *multipoles, const Shared *at, double sum) {
+    const double imaginary =
+        9 * rest_squared(multipoles, at, 3, 3) * raised(imaginary_33(multipoles->masses, at), 2);
+    return (sum + imaginary) * (at->frequency * (-1 / (8 * M_PI * multipoles->masses.nu)));
+}
+
+/* One point at a time, with m along a vector. */
+
+VECTORISED void eob_multipoles_hold(Multipoles *multipoles, const double chi[2]) {
+    const double chi_s = (chi[0] + chi[1]) / 2;
+    const double chi_a = (chi[0] - chi[1]) / 2;
+    multipoles->held_chi[0] = chi[0];
+    multipoles->held_chi[1] = chi[1];
+#pragma GCC unroll 128
+    for (int i = 0; i < SPIN_COUNT; i++) {
+        multipoles->f[SPIN_TERMS[i].order][SPIN_TERMS[i].l][SPIN_TERMS[i].m] = -0.;
+    }
+#pragma GCC unroll 128
+    for (int i = 0; i < SPIN_COUNT; i++) {
+        const SpinTerm *term = &SPIN_TERMS[i];
+        multipoles->f[term->order][term->l][term->m] += spin_term(multipoles, i, chi_s, chi_a);
+    }
+    multipoles->f[8][2][2] = test_particle_term(multipoles->masses, chi_s, chi_a);
+}
+
+static inline double held_residual(const Multipoles *multipoles, const Shared *at, int l, long m) {
+    double rho = 1;
+    double f = -0.;
+#pragma GCC unroll 16
+    for (int order = 1; order <= HIGHEST_ORDER[l].rho; order++) {
+        if (order % 2 == 0) {
+            const double logarithm =
+                order >= FIRST_LOGARITHM ? multipoles->rho_logarithm[order][l][m] * at->log_v : -0.;
+            rho += (multipoles->rho[order][l][m] + logarithm) * raised(at->v, order);
+        }
+        if (order <= HIGHEST_ORDER[l].f) {
+            f += multipoles->f[order][l][m] * raised(at->v, order);
+        }
+    }
+    return residual(multipoles->masses, l, m, rho, f);
+}
+
+VECTORISED double eob_torque(const Multipoles *multipoles, const double point[ORBIT_COLUMNS]) {
+    const Shared at =
+        shared_at(multipoles->masses, point, 1, multipoles->held_chi[0], multipoles->held_chi[1]);
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (long m = 1; m <= FLUX_MAX_L; m++) {
+        double of_m = -0.;
+#pragma GCC unroll 8
+        for (int l = FLUX_MAX_L; l >= 2; l--) {
+            of_m += rest_squared(multipoles, &at, l, m) *
+                    raised(held_residual(multipoles, &at, l, m), 2);
+        }
+        sum += (double)(m * m) * of_m;
+    }
+    return torque_from(multipoles, &at, sum);
+}
+
+/* Many points, which lie along a vector. What a caller does not read is never computed. */
+
+static inline Shared set_residuals(const Multipoles *multipoles, Columns orbit, int index,
+                                   ByMode residuals) {
+    const double *point = orbit.values + index;
+    const Shared at =
+        shared_at(multipoles->masses, point, orbit.stride, point[ORBIT_CHI_1 * orbit.stride],
+                  point[ORBIT_CHI_2 * orbit.stride]);
+    ByMode rho;
+    ByMode f;
 #pragma GCC unroll 8
     for (int l = 2; l <= FLUX_MAX_L; l++) {
 #pragma GCC unroll 8
@@ -105,113 +229,70 @@ static inline void set_residuals(const Multipoles *multipoles, double log_v, dou
 #pragma GCC unroll 128
     for (int i = 0; i < PLAIN_COUNT; i++) {
         const PlainTerm *term = &PLAIN_TERMS[i];
-        const double logarithm = term->logarithm != 0 ? term->logarithm * log_v : -0.;
-        rho[term->l][term->m] += (multipoles->plain[i] + logarithm) * raised(v, term->order);
+        const double logarithm = term->logarithm != 0 ? term->logarithm * at.log_v : -0.;
+        rho[term->l][term->m] += (multipoles->plain[i] + logarithm) * raised(at.v, term->order);
     }
 #pragma GCC unroll 128
     for (int i = 0; i < SPIN_COUNT; i++) {
         const SpinTerm *term = &SPIN_TERMS[i];
-        const double spins = raised(chi_s, term->symmetric) * raised(chi_a, term->antisymmetric);
-        f[term->l][term->m] += multipoles->spinning[i] * (spins * raised(v, term->order));
+        f[term->l][term->m] +=
+            spin_term(multipoles, i, at.chi_s, at.chi_a) * raised(at.v, term->order);
     }
-    /* Known only for a test particle, whose spin this is. */
-    const double kerr_squared = raised((1 - 2 * masses.nu) * chi_s + masses.delta * chi_a, 2);
-    f[2][2] += kerr_squared * (18353. / 21168 - kerr_squared / 8) * raised(v, 8);
+    f[2][2] += test_particle_term(multipoles->masses, at.chi_s, at.chi_a) * raised(at.v, 8);
 #pragma GCC unroll 8
     for (int l = 2; l <= FLUX_MAX_L; l++) {
 #pragma GCC unroll 8
         for (int m = 1; m <= FLUX_MAX_L; m++) {
-            factors->residual[l][m] = m % 2 ? masses.delta * raised(rho[l][m], l) + f[l][m]
-                                            : raised(rho[l][m] + f[l][m], l);
+            residuals[l][m] = residual(multipoles->masses, l, m, rho[l][m], f[l][m]);
         }
     }
+    return at;
 }
 
-static inline void set_factors(const Multipoles *multipoles, const double *point, int stride,
-                               Factors *factors) {
-    const Masses masses = multipoles->masses;
-    const double energy = point[ORBIT_ENERGY * stride];
-    const double frequency = point[ORBIT_FREQUENCY * stride];
-    const double chi_s = (point[ORBIT_CHI_1 * stride] + point[ORBIT_CHI_2 * stride]) / 2;
-    const double chi_a = (point[ORBIT_CHI_1 * stride] - point[ORBIT_CHI_2 * stride]) / 2;
-    const double log_v = 1. / 3 * log(frequency);
-    factors->v = exp(log_v);
-    set_residuals(multipoles, log_v, chi_s, chi_a, factors);
-    const double k = energy * frequency;
-    factors->imaginary_33 = k * k *
-                            (chi_s * (masses.delta * (593. / 108 * masses.nu - 81. / 20)) +
-                             chi_a * (7339. / 540 * masses.nu - 81. / 20));
-
-    const double v_phi = frequency * exp(-2. / 3 * log(point[ORBIT_CIRCULAR_FREQUENCY * stride]));
-    const double even_source = 1 + (energy * energy - 1) * (0.5 / masses.nu);
-    const double odd_source = factors->v * point[ORBIT_P_PHI * stride] * v_phi;
-    const double decay = exp(-4 * M_PI * k);
-#pragma GCC unroll 8
-    for (int m = 1; m <= FLUX_MAX_L; m++) {
-        /* The tail's modulus (Note, equation 32) and v_phi^l gain a factor with each l. */
-        double tail = 4 * M_PI * m * k / (1 - raised(decay, m));
-#pragma GCC unroll 8
-        for (int l = 1; l <= FLUX_MAX_L; l++) {
-            tail *= l * l * (v_phi * v_phi) + 4 * m * m * (k * k * (v_phi * v_phi));
-            if (l >= 2 && l >= m) {
-                const double source = (l + m) % 2 ? odd_source : even_source;
-                factors->rest_squared[l][m] =
-                    raised(multipoles->newtonian[l][m] * source, 2) * tail;
-            }
-        }
-    }
-}
-
-/* Note, equation 43, over nu and the frequency. */
-static inline double torque_at(const Multipoles *multipoles, const double *point, int stride) {
-    Factors factors;
-    set_factors(multipoles, point, stride, &factors);
-    double sum = 9 * factors.rest_squared[3][3] * factors.imaginary_33 * factors.imaginary_33;
+static inline double torque_at(const Multipoles *multipoles, Columns orbit, int i) {
+    ByMode residuals;
+    const Shared at = set_residuals(multipoles, orbit, i, residuals);
+    double sum = -0.;
 #pragma GCC unroll 8
     for (int m = FLUX_MAX_L; m >= 1; m--) {
-        double of_m = -0.;
 #pragma GCC unroll 8
         for (int l = FLUX_MAX_L; l >= 2; l--) {
             if (l >= m) {
-                of_m += factors.rest_squared[l][m] * raised(factors.residual[l][m], 2);
+                sum += m * m * rest_squared(multipoles, &at, l, m) * raised(residuals[l][m], 2);
             }
         }
-        sum += m * m * of_m;
     }
-    return sum * (point[ORBIT_FREQUENCY * stride] * (-1 / (8 * M_PI * multipoles->masses.nu)));
-}
-
-VECTORISED double eob_torque(const Multipoles *multipoles, const double point[ORBIT_COLUMNS]) {
-    return torque_at(multipoles, point, 1);
+    return torque_from(multipoles, &at, sum);
 }
 
 VECTORISED void eob_torques(const Multipoles *multipoles, Columns orbit, double *torques) {
+    const int count = columns_padded_count(orbit);
 #pragma omp simd
-    for (int i = 0; i < orbit.count; i++) {
-        torques[i] = torque_at(multipoles, orbit.values + i, orbit.stride);
+    for (int i = 0; i < count; i++) {
+        torques[i] = torque_at(multipoles, orbit, i);
     }
 }
 
 static inline void set_amplitudes(const Multipoles *multipoles, const double *calibration,
                                   Columns orbit, Columns amplitudes, int i) {
-    Factors factors;
-    set_factors(multipoles, orbit.values + i, orbit.stride, &factors);
+    ByMode residuals;
+    const Shared at = set_residuals(multipoles, orbit, i, residuals);
 #pragma GCC unroll 8
     for (int mode = 0; mode < EOB_MODES; mode++) {
         const Mode lm = EOB_MODE[mode];
         column_of(amplitudes, mode)[i] =
-            sqrt(factors.rest_squared[lm.l][lm.m]) *
-            (factors.residual[lm.l][lm.m] +
-             calibration[mode] * raised(factors.v, CALIBRATED_ORDER[mode]));
+            sqrt(rest_squared(multipoles, &at, lm.l, lm.m)) *
+            (residuals[lm.l][lm.m] + calibration[mode] * raised(at.v, CALIBRATED_ORDER[mode]));
     }
     column_of(amplitudes, IMAGINARY_33)[i] =
-        sqrt(factors.rest_squared[3][3]) * factors.imaginary_33;
+        sqrt(rest_squared(multipoles, &at, 3, 3)) * imaginary_33(multipoles->masses, &at);
 }
 
 VECTORISED void eob_amplitudes(const Multipoles *multipoles, const double calibration[EOB_MODES],
                                Columns orbit, Columns amplitudes) {
+    const int count = columns_padded_count(orbit);
 #pragma omp simd
-    for (int i = 0; i < orbit.count; i++) {
+    for (int i = 0; i < count; i++) {
         set_amplitudes(multipoles, calibration, orbit, amplitudes, i);
     }
 }

@@ -22,7 +22,7 @@ enum { TURN_SEARCH_POINTS = 1000 };
 typedef enum { GOING, FREQUENCY_PEAKED, P_R_TURNED, ENDED } Progress;
 
 typedef struct {
-    const Orbit *orbit;
+    Orbit *orbit;
     Couplings couplings;
     /* Where the slope was last asked for. After a step, that is its end. */
     double point[ORBIT_COLUMNS];
@@ -56,6 +56,7 @@ VECTORISED static int slope(double t, const double *y, double *dy_dt, void *cont
 static void hold_spins(Plunge *plunge, double frequency) {
     const Spins spins = eob_spins_at(&plunge->orbit->precession, frequency);
     plunge->couplings = eob_couplings(plunge->orbit->hamiltonian.masses, spins);
+    eob_multipoles_hold(&plunge->orbit->multipoles, spins.along_normal);
     plunge->point[ORBIT_CHI_1] = spins.along_normal[0];
     plunge->point[ORBIT_CHI_2] = spins.along_normal[1];
 }

@@ -81,7 +81,7 @@ static bool has_ended(double clock, const double *y, const double *dy, void *con
     (void)clock;
     const Precession *precession = context;
     const double frequency = whole_power(y[VELOCITY], 3);
-    return frequency > HIGHEST_FREQUENCY || frequency < precession->spins.knots[0] ||
+    return frequency > HIGHEST_FREQUENCY || frequency < precession->lowest_frequency ||
            dy[VELOCITY] < STALLED_CHIRP * leading_chirp(precession->masses.nu, y[VELOCITY]);
 }
 
@@ -133,7 +133,7 @@ bool eob_precess(Precession *precession, const Source *source) {
     const Masses masses = source->masses;
     const Vector3 *chi = source->chi;
     const Quaternion q = source->frame;
-    const double lowest_frequency = FREQUENCY_MARGIN * source->start_frequency;
+    precession->lowest_frequency = FREQUENCY_MARGIN * source->start_frequency;
     double start[DIMENSION] = {
         [VELOCITY] = cbrt(source->reference_frequency), [QUATERNION] = q.w, q.x, q.y, q.z};
     double spin_square[2];
@@ -150,25 +150,20 @@ bool eob_precess(Precession *precession, const Source *source) {
     const OdeProblem problem = {.slope = slope,
                                 .stop = has_ended,
                                 .context = precession,
-                                .absolute_tolerance = TOLERANCE,
+                                .tolerance = TOLERANCE,
                                 .first_step = FIRST_STEP};
     OdePath *path = &precession->path;
+    ode_start(path, &problem, 0, start);
+    if (ode_extend(path, &problem, -INFINITY) != ODE_STOPPED ||
+        whole_power(path->nodes->y[VELOCITY], 3) > precession->lowest_frequency ||
+        ode_extend(path, &problem, INFINITY) == ODE_PATH_FULL) {
+        return false;
+    }
     Spline *spins = &precession->spins;
     spins->count = 0;
-    spins->knots[0] = lowest_frequency;
-    if (ode_solve(&problem, 0, start, -INFINITY, path) != ODE_STOPPED ||
-        whole_power(ode_node(path, path->count - 1)[VELOCITY], 3) > lowest_frequency) {
-        return false;
-    }
-    for (int node = path->count - 1; node >= 0; node--) {
-        append_node(precession, ode_node(path, node));
-    }
-    if (ode_solve(&problem, 0, start, INFINITY, path) == ODE_PATH_FULL) {
-        return false;
-    }
-    for (int node = 1; node < path->count; node++) {
-        if (ode_node(path, node)[VELOCITY] > ode_node(path, node - 1)[VELOCITY]) {
-            append_node(precession, ode_node(path, node));
+    for (const OdeNode *node = path->nodes; node <= ode_last(path); node++) {
+        if (node <= path->origin || node->y[VELOCITY] > node[-1].y[VELOCITY]) {
+            append_node(precession, node->y);
         }
     }
     spline_fit(spins, SPLINE_NOT_A_KNOT);

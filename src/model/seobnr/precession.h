@@ -29,8 +29,8 @@ typedef struct {
     Masses masses;
     double square[2]; /* chi_i . chi_i */
     Spline spins, frame;
-    double last_frequency; /* where the equations end */
-    double swept_angle;    /* the length of the curve that the normal to the orbit draws */
+    double lowest_frequency, last_frequency; /* where the equations begin and end */
+    double swept_angle; /* the length of the curve that the normal to the orbit draws */
     SeriesSet rates, momentum;
     OdePath path;
 } Precession;

@@ -3,7 +3,7 @@
 #include <gsl/gsl_math.h>
 #include <string.h>
 
-#include "model/seobnr/polynomial.h"
+#include "base/polynomial.h"
 
 static const double PI_SQUARED = M_PI * M_PI;
 

@@ -8,7 +8,7 @@
 #include <lal/LALSimIMRPhenomXUtilities.h>
 
 #include "binary/remnant.h"
-#include "model/seobnr/multipoles.h"
+#include "model/seobnr/merger_fits.h"
 
 /* Their table 1, for n_M = 3 and n_J = 4. */
 static const Fit RADIATED = {{-5.97723, 3.39221, 4.48865, -5.77101, -13.0459},

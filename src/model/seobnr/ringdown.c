@@ -1,5 +1,6 @@
 #include "model/seobnr/ringdown.h"
 
+#include <glib.h>
 #include <string.h>
 
 /* A mixed mode this small at the attachment has no ringdown. */
@@ -45,19 +46,21 @@ static Ring ring_from(ModeState state, int mode, FitVariables at, double complex
                       const RingingFrame *frame) {
     /* In the co-precessing frame: Hamilton, London and Hannam, arXiv:2301.06558, equation 33. */
     const double frame_shift = EOB_MODE[mode].m * (1 - fabs(frame->axis.z)) * frame->rate;
-    Ring ring = {.start = state.value,
-                 .shape = eob_ringdown_shape(at, mode),
-                 .frequency = creal(quasinormal) - frame_shift,
-                 .decay = cimag(quasinormal)};
-    RingdownShape *shape = &ring.shape;
+    const double frequency = creal(quasinormal) - frame_shift;
+    const double decay = cimag(quasinormal);
+    RingdownShape shape = eob_ringdown_shape(at, mode);
+    const double first_tanh = tanh(shape.c2);
     /* So that (2,2) has its maximum at the attachment. */
-    if (mode == MODE_22 && -ring.decay > 2 * shape->c1 * tanh(shape->c2)) {
-        shape->c1 = -ring.decay / (2 * tanh(shape->c2));
+    if (mode == MODE_22 && -decay > 2 * shape.c1 * first_tanh) {
+        shape.c1 = -decay / (2 * first_tanh);
     }
-    ring.rise = (creal(state.log_slope) + ring.decay) * whole_power(cosh(shape->c2), 2) / shape->c1;
-    ring.lag =
-        (cimag(state.log_slope) + ring.frequency) * (1 + shape->d2) / (shape->d1 * shape->d2);
-    return ring;
+    const double rise =
+        (creal(state.log_slope) + decay) * whole_power(cosh(shape.c2), 2) / shape.c1;
+    const double lag =
+        (cimag(state.log_slope) + frequency) * (1 + shape.d2) / (shape.d1 * shape.d2);
+    return (Ring){state.value,
+                  {1 - rise * first_tanh, rise, shape.c1, shape.c2, decay},
+                  {frequency, lag, shape.d1, shape.d2}};
 }
 
 RingingMode eob_ringing_mode(int mode, const ModeState *states, FitVariables at,
@@ -89,64 +92,30 @@ RingingMode eob_ringing_mode(int mode, const ModeState *states, FitVariables at,
          ring_from(leak, partner, at, eob_quasinormal(spectrum, remnant, partner), frame)}};
 }
 
-VECTORISED static void add_ring(Ring ring, double first_time, double step, int count, float *real,
-                                float *imag) {
-    const RingdownShape shape = ring.shape;
-    const double level = 1 + ring.rise * (1 - tanh(shape.c2));
-    const double start_real = creal(ring.start);
-    const double start_imag = cimag(ring.start);
+static inline void add_ring(const Ring *ring, double first_time, double step, float *real,
+                            float *imag) {
+    const float start_real = (float)creal(ring->start);
+    const float start_imag = (float)cimag(ring->start);
 #pragma omp simd
-    for (int i = 0; i < count; i++) {
-        const double t = first_time + i * step;
-        const float growth = expf((float)(2 * (shape.c1 * t + shape.c2)));
-        const double size = (level - 2 * ring.rise / (growth + 1)) * expf((float)(-ring.decay * t));
-        const double settling = (1 + shape.d2 * expf((float)(-shape.d1 * t))) / (1 + shape.d2);
-        const double phase = -ring.frequency * t - ring.lag * logf((float)settling);
+    for (int k = 0; k < LANES; k++) {
+        const double t = first_time + k * step;
+        const float size = (float)ringing_amplitude(ring->amplitude, t);
         float sine;
         float cosine;
-        sincos_turns(phase / (2 * M_PI), &sine, &cosine);
-        real[i] += (float)(size * (start_real * cosine - start_imag * sine));
-        imag[i] += (float)(size * (start_real * sine + start_imag * cosine));
+        sincos_turns(ringing_phase(ring->phase, t) * (-1 / (2 * M_PI)), &sine, &cosine);
+        real[k] += size * (start_real * cosine - start_imag * sine);
+        imag[k] += size * (start_real * sine + start_imag * cosine);
     }
 }
 
-void eob_ringdown_mode(const RingingMode *mode, double first_time, double step, int count,
-                       float *real, float *imag) {
-    memset(real, 0, count * sizeof *real);
-    memset(imag, 0, count * sizeof *imag);
-    for (int i = 0; i < mode->count; i++) {
-        add_ring(mode->rings[i], first_time, step, count, real, imag);
-    }
-}
-
-static inline Quaternion turn_about(Vector3 axis, double angle) {
-    float sine;
-    float cosine;
-    sincos_turns(angle / (4 * M_PI), &sine, &cosine);
-    return (Quaternion){cosine, sine * axis.x, sine * axis.y, sine * axis.z};
-}
-
-static inline void store_frame(const RingingFrame *frame, double time, float *w, float *x, float *y,
-                               float *z) {
-    /* The turn back about the normal keeps the rotation minimal. */
-    const double angle = frame->rate * time;
-    const Quaternion turn = quaternion_product(
-        turn_about(frame->axis, angle), turn_about((Vector3){0, 0, 1}, -frame->axis.z * angle));
-    const Quaternion q = quaternion_product(frame->start, turn);
-    *w = (float)q.w;
-    *x = (float)q.x;
-    *y = (float)q.y;
-    *z = (float)q.z;
-}
-
-VECTORISED void eob_ringdown_frame(const RingingFrame *frame, double first_time, double step,
-                                   int count, float *const quaternion[4]) {
-    float *w = quaternion[0];
-    float *x = quaternion[1];
-    float *y = quaternion[2];
-    float *z = quaternion[3];
-#pragma omp simd
-    for (int i = 0; i < count; i++) {
-        store_frame(frame, first_time + i * step, w + i, x + i, y + i, z + i);
+VECTORISED void eob_ringdown_mode(const RingingMode *mode, double first_time, double step,
+                                  int count, float *real, float *imag) {
+    for (int first = 0; first < count; first += LANES) {
+        float sum[2][LANES] = {0};
+        for (int i = 0; i < mode->count; i++) {
+            add_ring(&mode->rings[i], first_time + first * step, step, sum[0], sum[1]);
+        }
+        memcpy(real + first, sum[0], MIN(LANES, count - first) * sizeof *real);
+        memcpy(imag + first, sum[1], MIN(LANES, count - first) * sizeof *imag);
     }
 }

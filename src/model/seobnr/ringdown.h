@@ -3,13 +3,13 @@
 
 #include "model/seobnr/modes.h"
 #include "model/seobnr/remnant.h"
+#include "model/time_domain/ringdown.h"
 
-/* start (1 + rise (tanh(c1 t + c2) - tanh c2)) exp(-i lag ln((1 + d2 exp(-d1 t)) / (1 + d2)))
- * exp(-(decay + i frequency) t): Note, equations 56 to 58. */
+/* start times the amplitude times exp(-i phase): Note, equations 56 to 58. */
 typedef struct {
     double complex start;
-    RingdownShape shape;
-    double rise, lag, frequency, decay;
+    RingingAmplitude amplitude;
+    RingingPhase phase;
 } Ring;
 
 /* (3,2) and (4,3) are each a sum of two spheroidal modes. The others are one. */
@@ -17,13 +17,6 @@ typedef struct {
     int count;
     Ring rings[2];
 } RingingMode;
-
-/* The frame precesses steadily about the total angular momentum, at a fixed angle from it. */
-typedef struct {
-    Quaternion start;
-    Vector3 axis; /* in the frame, at the start */
-    double rate;
-} RingingFrame;
 
 RingingFrame eob_ringing_frame(const Precession *precession, const Attachment *attachment,
                                const Spline *spectrum, Remnant remnant);
@@ -35,5 +28,3 @@ RingingMode eob_ringing_mode(int mode, const ModeState *states, FitVariables at,
 /* At evenly spaced times, counted from the attachment. */
 void eob_ringdown_mode(const RingingMode *mode, double first_time, double step, int count,
                        float *real, float *imag);
-void eob_ringdown_frame(const RingingFrame *frame, double first_time, double step, int count,
-                        float *const quaternion[4]);

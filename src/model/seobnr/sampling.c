@@ -5,18 +5,12 @@
 
 enum { BLOCK = 128, MAX_SLOW_COLUMNS = SLOW_ENVELOPES + 2 * EOB_MODES };
 
-/* How many of a stretch's samples come before a time. */
-static int count_before(const Stretch *stretch, double time) {
-    const double count = ceil((time - stretch->first_time) / stretch->step);
-    return (int)CLAMP(count, 0, stretch->count);
-}
-
 VECTORISED static void sample_block(const Waveform *waveform, double time_origin,
                                     const Stretch *stretch, int first, int count) {
     double times[BLOCK];
     double slow[MAX_SLOW_COLUMNS][BLOCK];
     for (int k = 0; k < BLOCK; k++) {
-        times[k] = time_origin + stretch->first_time + (first + k) * stretch->step;
+        times[k] = time_origin + stretch_time(stretch, first + k);
     }
     spline_sample_all(&waveform->slow, count, times, slow[0], BLOCK);
 
@@ -46,21 +40,16 @@ VECTORISED static void sample_block(const Waveform *waveform, double time_origin
 
 void eob_waveform_sample(const Waveform *waveform, double time_origin, const Stretch *stretch) {
     const double attachment = waveform->attachment.time - time_origin;
-    const int inspiral = count_before(stretch, attachment);
+    const int inspiral = stretch_count_before(stretch, attachment);
     for (int first = 0; first < inspiral; first += BLOCK) {
         sample_block(waveform, time_origin, stretch, first, MIN(BLOCK, inspiral - first));
     }
-    float *const frame[4] = {stretch->w + inspiral, stretch->x + inspiral, stretch->y + inspiral,
-                             stretch->z + inspiral};
-    eob_ringdown_frame(&waveform->ringing_frame,
-                       stretch->first_time + inspiral * stretch->step - attachment, stretch->step,
-                       stretch->count - inspiral, frame);
+    ringing_frame_sample(&waveform->ringing_frame, attachment, stretch);
     for (int i = 0; i < waveform->mode_count; i++) {
         const double start = attachment - attachment_advance(waveform->modes[i]);
-        const int first = count_before(stretch, start);
-        eob_ringdown_mode(&waveform->ringing[i],
-                          stretch->first_time + first * stretch->step - start, stretch->step,
-                          stretch->count - first, stretch->real[i] + first,
+        const int first = stretch_count_before(stretch, start);
+        eob_ringdown_mode(&waveform->ringing[i], stretch_time(stretch, first) - start,
+                          stretch->step, stretch->count - first, stretch->real[i] + first,
                           stretch->imag[i] + first);
     }
 }

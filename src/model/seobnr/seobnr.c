@@ -81,13 +81,13 @@ static Source source_of(const Binary *binary, double start_hz, double reference_
 static void outline_times(Seobnr *model, SignalOutline *outline) {
     const Waveform *waveform = model->waveform;
     const double attachment = waveform->attachment.time - waveform->peak_time;
-    const double decay_time = 1 / waveform->ringing[0].rings[0].decay;
+    const double decay_time = 1 / waveform->ringing[0].rings[0].amplitude.decay;
     outline->start_time = -waveform->peak_time;
     outline->end_time = attachment + floor(RINGDOWN_LENGTH * decay_time);
     outline->silent_time = attachment + AUDIBLE_LENGTH * decay_time;
     for (int i = 0; i < waveform->mode_count; i++) {
         const int mode = waveform->modes[i];
-        const double ringing = waveform->ringing[i].rings[0].frequency +
+        const double ringing = waveform->ringing[i].rings[0].phase.frequency +
                                2 * EOB_MODE[mode].l * fabs(waveform->ringing_frame.rate);
         outline->highest_frequency = fmax(outline->highest_frequency, ringing);
     }
@@ -131,4 +131,4 @@ const ModelKind SEOBNR_V5_PHM = {.serves = serves,
                                  .solve = solve,
                                  .observe = observe,
                                  .separates_phase = true,
-                                 .cost = 0.35};
+                                 .cost = 0.25};

@@ -78,8 +78,7 @@ static void tabulate(Waveform *waveform, double phase_origin) {
         eob_envelope(inspiral, waveform->modes[i], spline_column(slow, SLOW_ENVELOPES + 2 * i),
                      spline_column(slow, SLOW_ENVELOPES + 2 * i + 1));
     }
-    Spline quaternion = waveform->orbit.precession.frame;
-    quaternion.columns = FRAME_Z + 1;
+    const Spline quaternion = spline_columns(&waveform->orbit.precession.frame, FRAME_W, 4);
     spline_sample_all(&quaternion, slow->count, column_of(inspiral->points, ORBIT_FREQUENCY),
                       spline_column(slow, SLOW_FRAME), slow->capacity);
     for (int k = 0; k < slow->count; k++) {

@@ -239,7 +239,6 @@ static bool observe(void *data, View view, Frequencies frequencies, Harmonics *h
     const double end_s =
         workspace->times[0] * total_mass_msun * LAL_MTSUN_SI + workspace->count * workspace->step_s;
     g_autofree double complex *strain = project_modes(workspace, view);
-    double complex total = 0;
     for (int p = 0; p < POLARISATIONS; p++) {
         g_autofree double complex *spectrum = transform(workspace, strain, p);
         for (int k = 0; k < band.count; k++) {
@@ -248,10 +247,9 @@ static bool observe(void *data, View view, Frequencies frequencies, Harmonics *h
                 scale * spectrum[band.bins[k]] * cexp(-2 * M_PI * I * turns);
             harmonic_real(harmonics, 0, p)[first + k] = crealf(value);
             harmonic_imag(harmonics, 0, p)[first + k] = cimagf(value);
-            total += value;
         }
     }
-    return isfinite(cabs(total));
+    return harmonics_are_finite(harmonics, frequencies.count);
 }
 
 const ModelKind SIMULATED = {.serves = model_is_simulation,

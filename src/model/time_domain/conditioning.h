@@ -19,8 +19,8 @@ Conditioning lal_conditioning(const Binary *binary, double minimum_frequency_hz)
 
 /* The tapers' product, that long after the start. */
 static inline float conditioning_taper(const Conditioning *conditioning, double elapsed_s) {
-    const float first = (float)(elapsed_s / (conditioning->first_taper_s + DBL_MIN));
-    const float second = (float)(elapsed_s / (conditioning->second_taper_s + DBL_MIN));
+    const float first = (float)(elapsed_s * (1 / (conditioning->first_taper_s + DBL_MIN)));
+    const float second = (float)(elapsed_s * (1 / (conditioning->second_taper_s + DBL_MIN)));
     const float root =
         sinf((float)M_PI_2 * smaller(first, 1)) * sinf((float)M_PI_2 * smaller(second, 1));
     return root * root;

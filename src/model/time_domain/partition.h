@@ -37,7 +37,7 @@ double orbital_frequency_at(const SignalOutline *outline, double time);
 
 /* The polynomial whose first four derivatives vanish at both ends. */
 static inline float ramp_value(Ramp ramp, double time) {
-    const float share = (float)((time - ramp.start) / (ramp.end - ramp.start));
+    const float share = (float)((time - ramp.start) * (1 / (ramp.end - ramp.start)));
     const float x = larger(0, smaller(share, 1));
     const float x2 = x * x;
     return x2 * x2 * x * (126 + x * (-420 + x * (540 + x * (-315 + x * 70))));

@@ -5,7 +5,8 @@
 #include <gsl/gsl_sf_bessel.h>
 #include <string.h>
 
-enum { SIZES = 24, HALF_WIDTH = KERNEL_WIDTH / 2, PADDED_WIDTH = 8 };
+enum { SIZES = 24 };
+enum { KERNEL_WIDTH = 6, HALF_WIDTH = KERNEL_WIDTH / 2, PADDED_WIDTH = 8, KERNEL_OFFSETS = 128 };
 
 /* With this padding and shape the kernel errs by about 1e-5 (Beatty et al., IEEE Trans. Med.
  * Imaging 24, 799, equation 5). */
@@ -15,10 +16,10 @@ static const double KERNEL_SHAPE = 12.25;
 struct Spectrum {
     int series_count;
     int count, size, capacity; /* of samples, and of the FFT */
-    int row_count;
+    int row_floats;            /* whole vectors, as many as the series need */
     double highest;
     float complex *samples, *bins;
-    SpectrumRow *rows; /* from bin -HALF_WIDTH */
+    float *rows; /* from bin -HALF_WIDTH */
     fftwf_plan plans[SIZES];
     float kernel[KERNEL_OFFSETS + 2][PADDED_WIDTH];
 };
@@ -26,11 +27,13 @@ struct Spectrum {
 Spectrum *spectrum_create(int series_count) {
     Spectrum *spectrum = g_new0(Spectrum, 1);
     spectrum->series_count = series_count;
+    spectrum->row_floats = padded_to_lanes(4 * series_count);
     for (int offset = 0; offset <= KERNEL_OFFSETS; offset++) {
         for (int tap = 0; tap < KERNEL_WIDTH; tap++) {
             const double x = (tap + 1 - HALF_WIDTH - (double)offset / KERNEL_OFFSETS) / HALF_WIDTH;
             spectrum->kernel[offset][tap] =
-                (float)(gsl_sf_bessel_I0(KERNEL_SHAPE * sqrt(1 - x * x)) * exp(-KERNEL_SHAPE));
+                (float)((tap % 2 ? -1 : 1) * gsl_sf_bessel_I0(KERNEL_SHAPE * sqrt(1 - x * x)) *
+                        exp(-KERNEL_SHAPE));
         }
     }
     return spectrum;
@@ -72,8 +75,8 @@ static void make_room(Spectrum *spectrum) {
         spectrum->capacity = spectrum->size;
         spectrum->samples = g_aligned_alloc(cells, sizeof(float complex), alignment);
         spectrum->bins = g_aligned_alloc(cells, sizeof(float complex), alignment);
-        spectrum->rows =
-            g_aligned_alloc0(spectrum->size + KERNEL_WIDTH + 1, sizeof(SpectrumRow), alignment);
+        spectrum->rows = g_aligned_alloc0(spectrum->size + KERNEL_WIDTH + 1,
+                                          spectrum->row_floats * sizeof(float), alignment);
     }
     if (!*plan_of(spectrum)) {
         /* A measured plan would round differently from run to run. */
@@ -107,25 +110,24 @@ void spectrum_prepare(Spectrum *spectrum, int count, float *weights) {
     divide_by_kernel(count, spectrum->size, weights);
 }
 
-/* The origin lies at the middle of the FFT, which only turns the sign of each odd bin. */
+/* The origin lies at the middle of the FFT, which only turns the sign of each odd bin. The kernel's
+ * taps alternate to match. */
 float complex *spectrum_samples(Spectrum *spectrum, int series) {
     return series_in(spectrum, spectrum->samples, series) + (spectrum->size - spectrum->count) / 2;
 }
 
-static void gather_rows(Spectrum *spectrum, int last_negative_bin) {
+static void gather_rows(Spectrum *spectrum, int last_bin, int last_negative_bin) {
     const int series_count = spectrum->series_count;
     const int mask = spectrum->size - 1;
-    for (int i = 0; i < spectrum->row_count; i++) {
-        const int bin = i - HALF_WIDTH;
-        const float sign = bin % 2 ? -1 : 1;
-        const float mirror_sign = bin <= last_negative_bin ? sign : 0;
-        SpectrumRow *row = &spectrum->rows[i];
+    const float complex *bins = spectrum->bins;
+    const long apart = series_in(spectrum, spectrum->bins, 1) - bins;
+    float complex *row = (float complex *)spectrum->rows;
+    for (int bin = -HALF_WIDTH; bin <= last_bin; bin++, row += spectrum->row_floats / 2) {
+        const float kept = bin <= last_negative_bin;
         for (int series = 0; series < series_count; series++) {
-            const float complex *bins = series_in(spectrum, spectrum->bins, series);
-            row->real[series] = sign * crealf(bins[bin & mask]);
-            row->imag[series] = sign * cimagf(bins[bin & mask]);
-            row->real[series_count + series] = mirror_sign * crealf(bins[-bin & mask]);
-            row->imag[series_count + series] = -mirror_sign * cimagf(bins[-bin & mask]);
+            memcpy(&row[series], &bins[series * apart + (bin & mask)], sizeof *row);
+            const float complex mirror = bins[series * apart + (-bin & mask)];
+            row[series_count + series] = complex_of(kept * crealf(mirror), -kept * cimagf(mirror));
         }
     }
 }
@@ -139,37 +141,27 @@ bool spectrum_transform(Spectrum *spectrum, double lowest, double highest) {
         }
     }
     spectrum->highest = highest;
-    spectrum->row_count = (int)(highest * spectrum->size) + KERNEL_WIDTH + 1;
-    gather_rows(spectrum, (int)(lowest * spectrum->size) + HALF_WIDTH);
+    gather_rows(spectrum, (int)(highest * spectrum->size) + HALF_WIDTH,
+                (int)(lowest * spectrum->size) + HALF_WIDTH);
     return true;
 }
 
-/* `position` is in bins of the FFT. */
-static inline void add_row(const Spectrum *spectrum, double position, float cosine, float sine,
-                           SpectrumRow *sum) {
-    const int bin = (int)position;
-    const float place = (float)(position - bin) * KERNEL_OFFSETS;
-    const int offset = (int)place;
-    const float share = place - (float)offset;
-    float taps[PADDED_WIDTH];
+/* One vector of a row, from the rows around it. */
+static inline void add_vector(const float *restrict rows, int row_floats, const float *taps,
+                              float cosine, float sine, float *restrict sum) {
+    float value[LANES];
 #pragma omp simd
-    for (int tap = 0; tap < PADDED_WIDTH; tap++) {
-        const float below = spectrum->kernel[offset][tap];
-        taps[tap] = below + share * (spectrum->kernel[offset + 1][tap] - below);
-    }
-
-    const SpectrumRow *rows = spectrum->rows + bin + 1;
-#pragma omp simd simdlen(8)
-    for (int lane = 0; lane < SPECTRUM_LANES; lane++) {
-        float real = 0;
-        float imag = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        float total = 0;
 #pragma GCC unroll 6
         for (int tap = 0; tap < KERNEL_WIDTH; tap++) {
-            real += taps[tap] * rows[tap].real[lane];
-            imag += taps[tap] * rows[tap].imag[lane];
+            total += taps[tap] * rows[tap * row_floats + lane];
         }
-        sum->real[lane] += cosine * real - sine * imag;
-        sum->imag[lane] += cosine * imag + sine * real;
+        value[lane] = total;
+    }
+#pragma GCC unroll 16
+    for (int lane = 0; lane < LANES; lane++) {
+        sum[lane] += cosine * value[lane] + (lane % 2 ? sine : -sine) * value[lane ^ 1];
     }
 }
 
@@ -178,13 +170,31 @@ VECTORISED void spectrum_add(const Spectrum *spectrum, const double *frequencies
     if (frequencies[0] > spectrum->highest) {
         return;
     }
+    int bins[LANES];
+    int offsets[LANES];
+    float shares[LANES];
     float cosines[LANES];
     float sines[LANES];
 #pragma omp simd
     for (int k = 0; k < LANES; k++) {
-        sincos_turns(-frequencies[k] * delay, &sines[k], &cosines[k]);
+        const double position = MIN(frequencies[k], spectrum->highest) * spectrum->size;
+        bins[k] = (int)position;
+        const float place = (float)(position - bins[k]) * KERNEL_OFFSETS;
+        offsets[k] = (int)place;
+        shares[k] = place - (float)offsets[k];
+        sincos_turns(bins[k] / 2. - frequencies[k] * delay, &sines[k], &cosines[k]);
     }
+    const int row_floats = spectrum->row_floats;
     for (int k = 0; k < LANES && frequencies[k] <= spectrum->highest; k++) {
-        add_row(spectrum, frequencies[k] * spectrum->size, cosines[k], sines[k], &sums[k]);
+        float taps[PADDED_WIDTH];
+#pragma omp simd
+        for (int tap = 0; tap < PADDED_WIDTH; tap++) {
+            const float below = spectrum->kernel[offsets[k]][tap];
+            taps[tap] = below + shares[k] * (spectrum->kernel[offsets[k] + 1][tap] - below);
+        }
+        const float *rows = spectrum->rows + (long)(bins[k] + 1) * row_floats;
+        for (int first = 0; first < row_floats; first += LANES) {
+            add_vector(rows + first, row_floats, taps, cosines[k], sines[k], sums[k].parts + first);
+        }
     }
 }

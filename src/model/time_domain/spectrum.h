@@ -7,16 +7,17 @@
 #include "base/vector.h"
 #include "model/harmonics.h"
 
-enum { MAX_SERIES = MAX_HARMONICS, SPECTRUM_LANES = 24, KERNEL_WIDTH = 6, KERNEL_OFFSETS = 128 };
+enum { SPECTRUM_ROW_FLOATS = (4 * MAX_HARMONICS + LANES - 1) / LANES * LANES };
 
 /* The transforms of n series at one frequency f, and after them the conjugates of those at -f. */
 typedef struct {
-    float real[SPECTRUM_LANES], imag[SPECTRUM_LANES];
+    _Alignas(LANES *
+             sizeof(float)) float parts[SPECTRUM_ROW_FLOATS]; /* real and imaginary in turn */
 } SpectrumRow;
 
 /* A workspace for one thread. Its buffers and plans grow to the longest series that it has met. */
 typedef struct Spectrum Spectrum;
-Spectrum *spectrum_create(int series_count);
+Spectrum *spectrum_create(int series_count); /* at most MAX_HARMONICS */
 void spectrum_free(Spectrum *spectrum);
 
 /* Starts on series of `count` samples, a multiple of LANES. Multiplies each sample's weight by what

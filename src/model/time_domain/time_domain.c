@@ -101,15 +101,22 @@ VECTORISED static void weigh_samples(Part part, const SignalOutline *outline, fl
  */
 VECTORISED static void window_families(Part part, int family_count, const float *passed_shares,
                                        float *weights) {
-    for (int family = family_count - 1; family >= 0; family--) {
-        const float passed = passed_shares[family];
-        float *own = weights + (long)family * part.count;
+    for (int first = 0; first < part.count; first += LANES) {
+        float stopped[LANES];
+        float excess[LANES]; /* of what the filter passes */
 #pragma omp simd
-        for (int k = 0; k < part.count; k++) {
-            const double time = part_time(&part, k);
-            own[k] = weights[k] * (passed * ramp_value(part.rise, time) +
-                                   (1 - passed) * ramp_value(part.stopped_rise, time) -
-                                   ramp_value(part.fall, time));
+        for (int k = 0; k < LANES; k++) {
+            const double time = part_time(&part, first + k);
+            const float stopped_rise = ramp_value(part.stopped_rise, time);
+            stopped[k] = weights[first + k] * (stopped_rise - ramp_value(part.fall, time));
+            excess[k] = weights[first + k] * (ramp_value(part.rise, time) - stopped_rise);
+        }
+        for (int family = 0; family < family_count; family++) {
+            float *own = weights + (long)family * part.count + first;
+#pragma omp simd
+            for (int k = 0; k < LANES; k++) {
+                own[k] = stopped[k] + passed_shares[family] * excess[k];
+            }
         }
     }
 }
@@ -203,8 +210,8 @@ VECTORISED static void fill_block(const TimeDomain *domain, Frequencies frequenc
         float *imag = harmonic_imag(harmonics, lane / POLARISATIONS, lane % POLARISATIONS) + first;
 #pragma omp simd
         for (int k = 0; k < LANES; k++) {
-            real[k] = gains[k] * sums[k].real[lane];
-            imag[k] = gains[k] * sums[k].imag[lane];
+            real[k] = gains[k] * sums[k].parts[2 * lane];
+            imag[k] = gains[k] * sums[k].parts[2 * lane + 1];
         }
     }
 }

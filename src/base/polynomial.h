@@ -15,18 +15,6 @@ static inline double polynomial(double x, int count, const double *coefficients)
     polynomial(x, sizeof((const double[]){__VA_ARGS__}) / sizeof(double),                          \
                (const double[]){__VA_ARGS__})
 
-/* Element [i][j] multiplies nu^i chi^j. */
-enum { FIT_POWERS = 5 };
-typedef double Fit[FIT_POWERS][FIT_POWERS];
-
-static inline double fit_value(const Fit fit, double nu, double chi) {
-    double sum = 0;
-    for (int power = FIT_POWERS - 1; power >= 0; power--) {
-        sum = sum * nu + polynomial(chi, FIT_POWERS, fit[power]);
-    }
-    return sum;
-}
-
 /* For a power that the compiler knows. */
 static inline double whole_power(double x, int power) {
     double product = 1;
