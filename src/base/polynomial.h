@@ -2,10 +2,13 @@
 #pragma once
 
 static inline double polynomial(double x, int count, const double *coefficients) {
-    double sum = coefficients[count - 1];
-#pragma GCC unroll 16
-    for (int power = count - 2; power >= 0; power--) {
-        sum = sum * x + coefficients[power];
+    /* Horner's rule on pairs of terms, which halves the chain of operations that wait in turn. */
+    int power = (count - 1) / 2 * 2;
+    double sum =
+        count % 2 ? coefficients[power] : coefficients[power] + x * coefficients[power + 1];
+#pragma GCC unroll 8
+    for (power -= 2; power >= 0; power -= 2) {
+        sum = sum * (x * x) + (coefficients[power] + x * coefficients[power + 1]);
     }
     return sum;
 }

@@ -147,17 +147,14 @@ double spline_at(const Spline *spline, int column, int derivative, double x) {
 static inline int sample_piece(const Spline *spline, int piece, int derivative, int width,
                                const double *restrict x, double *restrict y, int stride) {
     const double *knots = spline->knots + piece;
-    const double end = piece == spline->count - 2 ? INFINITY : knots[1];
     double weights[4][DOUBLE_LANES];
-    long beyond = 0;
-#pragma omp simd reduction(+ : beyond)
+#pragma omp simd
     for (int k = 0; k < width; k++) {
         const Weights w = weights_at(knots, derivative, x[k]);
         weights[0][k] = w.first;
         weights[1][k] = w.rise;
         weights[2][k] = w.first_slope;
         weights[3][k] = w.last_slope;
-        beyond += x[k] >= end;
     }
     for (int c = 0; c < spline->columns; c++) {
 #pragma omp simd
@@ -167,7 +164,15 @@ static inline int sample_piece(const Spline *spline, int piece, int derivative, 
                 weighted(w, spline_column(spline, c) + piece, spline_slopes(spline, c) + piece);
         }
     }
-    return width - (int)beyond;
+    if (piece == spline->count - 2 || x[width - 1] < knots[1]) {
+        return width;
+    }
+    int before = 1;
+#pragma GCC unroll 8
+    for (int k = 1; k < width - 1; k++) {
+        before += x[k] < knots[1];
+    }
+    return before;
 }
 
 /* A piece holds few points, so loops of its own length would be all start and finish. Each takes a
@@ -182,8 +187,8 @@ static inline void sample_pieces(Spline spline, int derivative, int count, const
         if (k + DOUBLE_LANES <= count) {
             const int taken =
                 sample_piece(&spline, piece, derivative, DOUBLE_LANES, x + k, y + k, stride);
-            piece += taken < DOUBLE_LANES && piece < spline.count - 2;
-            k += MAX(taken, 1);
+            piece += taken < DOUBLE_LANES;
+            k += taken;
         } else {
             sample_piece(&spline, piece, derivative, 1, x + k, y + k, stride);
             k++;

@@ -3,6 +3,7 @@
 #include <lal/LALConstants.h>
 #include <lal/LALSimInspiral.h>
 
+#include "base/polynomial.h"
 #include "base/vector.h"
 #include "base/vector3.h"
 
@@ -125,12 +126,9 @@ static inline void series_terms(const SpinSeries series, const double *state, do
 VECTORISED double spin_chirp_rate(const SpinEquations *equations, double v, const double *state) {
     double terms[SPIN_SERIES_TERMS];
     series_terms(equations->chirp, state, terms);
-    terms[6] += equations->chirp_logarithm * log(v);
-    double sum = 0;
-    for (int power = SPIN_SERIES_TERMS - 1; power >= 0; power--) {
-        sum = sum * v + terms[power];
-    }
     const double v3 = v * v * v;
+    const double sum =
+        polynomial(v, SPIN_SERIES_TERMS, terms) + equations->chirp_logarithm * v3 * v3 * log(v);
     return 32. / 5 * equations->eta * v3 * v3 * v3 * sum;
 }
 
