@@ -112,7 +112,9 @@ static void outline_orbit(PhenomT *model, double first_time, SignalOutline *outl
 static void outline_ringdown(const PhenomT *model, SignalOutline *outline) {
     const ModeAnsatz *modes = model->ansatz.modes;
     double peak = 0;
+    int highest_l = 0;
     for (int i = 0; i < model->mode_count; i++) {
+        highest_l = MAX(highest_l, model->modes[i].l);
         peak = fmax(peak, fabs(ringing_amplitude(modes[i].amplitude.ringing, 0)));
         outline->highest_frequency =
             fmax(outline->highest_frequency, modes[i].phase.ringing.frequency);
@@ -125,8 +127,7 @@ static void outline_ringdown(const PhenomT *model, SignalOutline *outline) {
                  modes[i].amplitude.peak_time + log(late / (SILENCE * peak)) / ringing.decay);
     }
     const RingingFrame *frame = &model->frame.ringing;
-    outline->highest_frequency +=
-        model->modes[model->mode_count - 1].l * (fabs(frame->rate) - frame->rate * frame->axis.z);
+    outline->highest_frequency += highest_l * (fabs(frame->rate) - frame->rate * frame->axis.z);
 }
 
 static bool solve(void *workspace, const Binary *given) {
@@ -178,7 +179,7 @@ const ModelKind PHENOM_TPHM = {.serves = serves_precessing,
                                .solve = solve,
                                .observe = observe,
                                .separates_phase = true,
-                               .cost = 0.1};
+                               .cost = 0.11};
 
 const ModelKind PHENOM_THM = {.serves = serves_aligned,
                               .create = create,

@@ -139,4 +139,4 @@ const ModelKind PHENOM_X_PRECESSING = {.serves = serves_precessing,
                                        .solve = solve,
                                        .observe = observe,
                                        .separates_phase = true,
-                                       .cost = 0.09};
+                                       .cost = 0.1};

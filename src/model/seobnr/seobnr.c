@@ -131,4 +131,4 @@ const ModelKind SEOBNR_V5_PHM = {.serves = serves,
                                  .solve = solve,
                                  .observe = observe,
                                  .separates_phase = true,
-                                 .cost = 0.25};
+                                 .cost = 0.3};

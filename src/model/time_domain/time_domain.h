@@ -42,7 +42,7 @@ static inline double stretch_time(const Stretch *stretch, int sample) {
 /* How many of its samples come before a time. */
 static inline int stretch_count_before(const Stretch *stretch, double time) {
     const double count = ceil((time - stretch->first_time) / stretch->step);
-    return count > 0 ? (int)(count < stretch->count ? count : stretch->count) : 0;
+    return count > 0 ? (int)fmin(count, stretch->count) : 0;
 }
 
 /* The inspiral is sampled more coarsely than the merger. Neighbouring stretches overlap. */
