@@ -2,6 +2,7 @@
 PREFIX ?= $(HOME)/.local
 MESON_OPTIONS ?=
 SEED ?= 1
+SECTIONS ?=
 FUZZ_SECONDS ?= 20
 FUZZ_SEED ?= 1
 
@@ -41,7 +42,7 @@ test-slurm test-condor: test-%: all
 
 bench: all $(call environment,.env-peers)
 	$(WITH_ENV) ninja -C build bench_models bench_seobnr_calls
-	.env-peers/bin/python bench/run.py --seed $(SEED)
+	.env-peers/bin/python bench/run.py --seed $(SEED) $(SECTIONS)
 
 lint: build/build.ninja $(call environment,.env-lint)
 	$(FILES) '*.[ch]' | xargs .env-lint/bin/clang-format --dry-run --Werror

@@ -4,7 +4,7 @@ import io
 import os
 import subprocess
 import sys
-import time
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,14 +23,18 @@ NOT_CONVERGED = 3
 
 
 @dataclass
-class Run:
-    """A finished `chorus run`, and what its whole process cost."""
+class Process:
+    """A finished command, and what it cost with all that it started."""
 
-    outdir: Path
     converged: bool
     cpu_seconds: float
     wall_seconds: float
     megabytes: float
+
+
+@dataclass
+class Run(Process):
+    outdir: Path
 
     def path(self, model: str | None = None) -> Path:
         return self.outdir / f"run_{model + '_' if model else ''}result.hdf5"
@@ -58,25 +62,25 @@ def options(keys: dict[str, Any]) -> list[str]:
     ]
 
 
+def chorus(words: list[str], output: Path, cwd: Path | None = None) -> Process:
+    """What it prints goes to `output`, and its messages to a .log file of the same name."""
+    log = output.with_suffix(".log")
+    with tempfile.NamedTemporaryFile("r") as cost, output.open("w") as out, log.open("w") as err:
+        launcher = [sys.executable, "-IS", str(ROOT / "bench" / "launch.py"), cost.name]
+        subprocess.run([*launcher, PROGRAM, *words], cwd=cwd, stdout=out, stderr=err, check=False)
+        status, *figures = map(float, cost.read().split() or ["1"])
+    if status not in (0, NOT_CONVERGED):
+        sys.exit(f"chorus {' '.join(words)}\n{log.read_text()}")
+    return Process(status == 0, *figures)
+
+
 def run(config: str | Path, outdir: Path, **keys: Any) -> Run:
-    """`keys` override the configuration's."""
+    """`keys` override the configuration's. Paths start from the folder of the cases."""
     keys |= {"outdir": outdir.resolve(), "label": "run", "overwrite_outdir": True}
     outdir.mkdir(parents=True, exist_ok=True)
-    start = time.perf_counter()
-    with (outdir / "log.txt").open("w") as log:
-        words = [PROGRAM, "run", str(config), *options(keys)]
-        process = subprocess.Popen(words, cwd=CASES, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, NOT_CONVERGED):
-        sys.exit((outdir / "log.txt").read_text())
-    return Run(
-        outdir,
-        process.returncode == 0,
-        usage.ru_utime + usage.ru_stime,
-        time.perf_counter() - start,
-        usage.ru_maxrss / 1024,
-    )
+    folder = CASES if CASES.is_dir() else None
+    done = chorus(["run", str(config), *options(keys)], outdir / "run.txt", folder)
+    return Run(**vars(done), outdir=outdir)
 
 
 def numbers(words: list[str]) -> np.ndarray:
@@ -119,3 +123,17 @@ def row(*cells: object) -> None:
         sep="\t",
         flush=True,
     )
+
+
+def markdown_header(*names: str) -> None:
+    markdown_row(*names)
+    markdown_row(*["---"] * len(names))
+
+
+def markdown_row(*cells: object) -> None:
+    print(*(f"| {cell}".strip() for cell in cells), "|", flush=True)
+
+
+def rounded(value: float, digits: int = 2) -> str:
+    """As the manual gives figures: 0.012, 1.2 or 1,200."""
+    return f"{float(f'{value:.{digits}g}'):,.10g}"

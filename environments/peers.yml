@@ -7,7 +7,7 @@ dependencies:
   - bilby
   - bilby_pipe=1.8.0  # as bilby_nr asks
   - configargparse=1.7.1  # later versions break bilby_pipe's parser
-  - pycbc  # for PESummary's precession SNR
+  - pycbc  # for PESummary's precession SNR, and its own match
   - python-lalframe
   - pytest
   - pip
