@@ -4,6 +4,10 @@
 
 /* The ranges leave out this share at each end of the prior, which may be unbounded. */
 static const double MASS_TAILS[2] = {1e-6, 1e-3};
+/* Constraints are probed at so many points, and the ranges end this share beyond the last allowed.
+ */
+enum { PROBES = 8192 };
+static const double PROBE_MARGIN = 0.01;
 
 static const Distribution *distribution_of(const Coordinates *coordinates, int slot) {
     return prior_distribution(coordinates->prior, coordinates->free[slot]);
@@ -53,7 +57,7 @@ double coordinates_mass_density(const Coordinates *coordinates, const Position *
     return density;
 }
 
-MassRanges coordinates_mass_ranges(const Coordinates *coordinates) {
+static MassRanges unconstrained_ranges(const Coordinates *coordinates) {
     const int *slots = coordinates->mass_slots;
     MassRanges ranges = {mass_count(coordinates), {INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     for (int i = 0; i < ranges.count; i++) {
@@ -70,6 +74,31 @@ MassRanges coordinates_mass_ranges(const Coordinates *coordinates) {
             ranges.lowest[i] = fmin(ranges.lowest[i], position.at[slots[i]]);
             ranges.highest[i] = fmax(ranges.highest[i], position.at[slots[i]]);
         }
+    }
+    return ranges;
+}
+
+MassRanges coordinates_mass_ranges(const Coordinates *coordinates, Random random) {
+    const MassRanges whole = unconstrained_ranges(coordinates);
+    double lowest[2] = {1, 1};
+    double highest[2] = {0, 0};
+    for (int probe = 0; probe < PROBES; probe++) {
+        const double shares[2] = {(probe + 0.5) / PROBES, random_uniform(&random)};
+        Position masses = {0};
+        for (int i = 0; i < whole.count; i++) {
+            masses.at[coordinates->mass_slots[i]] = mass_range_at(&whole, i, shares[i]);
+        }
+        Position position = {0};
+        coordinates_draw(coordinates, &masses, &random, &position);
+        for (int i = 0; i < 2 && isfinite(coordinates_log_prior(coordinates, &position)); i++) {
+            lowest[i] = fmin(lowest[i], shares[i]);
+            highest[i] = fmax(highest[i], shares[i]);
+        }
+    }
+    MassRanges ranges = whole;
+    for (int i = 0; i < whole.count && lowest[i] <= highest[i]; i++) {
+        ranges.lowest[i] = mass_range_at(&whole, i, fmax(0, lowest[i] - PROBE_MARGIN));
+        ranges.highest[i] = mass_range_at(&whole, i, fmin(1, highest[i] + PROBE_MARGIN));
     }
     return ranges;
 }

@@ -19,4 +19,9 @@ typedef struct {
     double lowest[2], highest[2];
 } MassRanges;
 
-MassRanges coordinates_mass_ranges(const Coordinates *coordinates);
+/* What the distributions and the constraints allow, nearly. */
+MassRanges coordinates_mass_ranges(const Coordinates *coordinates, Random random);
+
+static inline double mass_range_at(const MassRanges *ranges, int index, double share) {
+    return ranges->lowest[index] + share * (ranges->highest[index] - ranges->lowest[index]);
+}

@@ -14,7 +14,7 @@ typedef struct {
     double period[MAX_DIMENSION];
     /* Each quantity's coordinate, or -1. */
     int slot[QUANTITY_COUNT];
-    /* The pairs of free quantities that give way to better coordinates; -1 where there are none. */
+    /* Free quantities that give way to better coordinates if both of a pair are free; or -1. */
     int mass_slots[2], aligned_spin_slots[2], in_plane_spin_slots[2];
     bool follows_precession;
 } Coordinates;

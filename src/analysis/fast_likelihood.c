@@ -109,12 +109,10 @@ static double log_likelihood(void *context, const Request *request) {
     finding->variance_at_unit_effort = NAN;
     workspace->waveforms++;
     Random random = request->random;
-    double log_correction;
-    const Parameters binary =
-        focus_binary(&likelihood->problem->focus, request->position, &log_correction);
+    const Parameters binary = focus_binary(&likelihood->problem->focus, request->position);
     const Compression *compression =
         ladder_rung(likelihood->problem->ladder, likelihood->grade, binary.mass_1, binary.mass_2);
-    const double negligible = request->negligible - log_correction;
+    const double negligible = request->negligible;
     if (!start_integral(workspace, compression, &binary, negligible, &random)) {
         return NAN;
     }
@@ -140,7 +138,7 @@ static double log_likelihood(void *context, const Request *request) {
         weigh_models(likelihood->problem->analysis, &binary, finding);
         finding->variance_at_unit_effort = matters ? (float)marginal.variance_at_unit_effort : NAN;
     }
-    return marginal.log_likelihood + drawn.log_weight + log_correction;
+    return marginal.log_likelihood + drawn.log_weight;
 }
 
 Target fast_likelihood_target(FastLikelihood *likelihood) {

@@ -18,8 +18,7 @@ void focus_set(Focus *focus, MassRanges ranges, double prior_share, int count,
         const double wanted = below[count] * knot / FOCUS_CELLS;
         const size_t i = gsl_interp_bsearch(below, wanted, 0, count);
         const double place = (double)i + (wanted - below[i]) / weights[i];
-        focus->knots[knot] =
-            ranges.lowest[0] + (ranges.highest[0] - ranges.lowest[0]) * place / count;
+        focus->knots[knot] = mass_range_at(&ranges, 0, place / count);
     }
 }
 
@@ -31,8 +30,11 @@ static void stretch(const Focus *focus, Position *position) {
     *value = ((double)cell + (*value - knots[0]) / (knots[1] - knots[0])) / FOCUS_CELLS;
 }
 
-/* Returns the slope of the plain coordinate in the stretched one. */
+/* Returns the slope of the coordinate in the stretched one. */
 static double unstretch(const Focus *focus, Position *position) {
+    if (!focus->is_set) {
+        return 1;
+    }
     double *value = &position->at[focus->coordinates->mass_slots[0]];
     const double place = *value * FOCUS_CELLS;
     const int cell = (int)CLAMP(place, 0, FOCUS_CELLS - 1);
@@ -41,7 +43,7 @@ static double unstretch(const Focus *focus, Position *position) {
     return (knots[1] - knots[0]) * FOCUS_CELLS;
 }
 
-/* The density of the draws over the prior's, at a position in the plain coordinates. */
+/* The density of the draws over the prior's, at an unstretched position. */
 static double excess(const Focus *focus, const Position *position, double slope) {
     const MassRanges *ranges = &focus->ranges;
     double even = 1 / slope;
@@ -65,8 +67,7 @@ static void draw(const void *context, Random *random, Position *position) {
         masses.at[slots[0]] = random_uniform(random);
         unstretch(focus, &masses);
         if (ranges->count > 1) {
-            masses.at[slots[1]] = ranges->lowest[1] +
-                                  (ranges->highest[1] - ranges->lowest[1]) * random_uniform(random);
+            masses.at[slots[1]] = mass_range_at(ranges, 1, random_uniform(random));
         }
         coordinates_draw(focus->coordinates, &masses, random, position);
     }
@@ -77,12 +78,18 @@ static void draw(const void *context, Random *random, Position *position) {
 
 static double log_density(const void *context, const Position *position) {
     const Focus *focus = context;
-    Position plain = *position;
-    const double slope = focus->is_set ? unstretch(focus, &plain) : 1;
-    const double log_prior = coordinates_log_prior(focus->coordinates, &plain);
+    Position unstretched = *position;
+    const double slope = unstretch(focus, &unstretched);
+    const double log_prior = coordinates_log_prior(focus->coordinates, &unstretched);
     return focus->is_set && isfinite(log_prior)
-               ? log_prior + log(slope * excess(focus, &plain, slope))
+               ? log_prior + log(slope * excess(focus, &unstretched, slope))
                : log_prior;
+}
+
+static double log_prior_ratio(const void *context, const Position *position) {
+    Position unstretched = *position;
+    const double slope = unstretch(context, &unstretched);
+    return -log(excess(context, &unstretched, slope));
 }
 
 static void hints(const void *context, const Position *position, float *values) {
@@ -94,6 +101,7 @@ Space focus_space(const Focus *focus) {
                    .context = focus,
                    .draw = draw,
                    .log_density = log_density,
+                   .log_prior_ratio = focus->is_set ? log_prior_ratio : NULL,
                    .hint_count = coordinates_hint_count(focus->coordinates),
                    .hints = hints};
     for (int i = 0; i < space.dimension; i++) {
@@ -102,11 +110,8 @@ Space focus_space(const Focus *focus) {
     return space;
 }
 
-Parameters focus_binary(const Focus *focus, const Position *position, double *log_correction) {
-    Position plain = *position;
-    const double slope = focus->is_set ? unstretch(focus, &plain) : 1;
-    if (log_correction) {
-        *log_correction = focus->is_set ? -log(excess(focus, &plain, slope)) : 0;
-    }
-    return coordinates_binary(focus->coordinates, &plain);
+Parameters focus_binary(const Focus *focus, const Position *position) {
+    Position unstretched = *position;
+    unstretch(focus, &unstretched);
+    return coordinates_binary(focus->coordinates, &unstretched);
 }

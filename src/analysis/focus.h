@@ -1,6 +1,5 @@
-/* Spreads the first draws over the masses in some other way than the prior does, and stretches the
- * first mass coordinate to match. The sampler takes that for its prior, and the likelihood makes up
- * the difference, so the posterior and the evidence are unchanged. */
+/* Spreads the sampler's first draws over the masses in some other way than the prior does, and
+ * stretches the first mass coordinate to match. The posterior and the evidence are unchanged. */
 #pragma once
 
 #include "analysis/coordinate_prior.h"
@@ -23,5 +22,5 @@ void focus_set(Focus *focus, MassRanges ranges, double prior_share, int count,
 /* Borrows the focus. */
 Space focus_space(const Focus *focus);
 
-/* For an allowed position. ln L is to be raised by `log_correction`, which may be NULL. */
-Parameters focus_binary(const Focus *focus, const Position *position, double *log_correction);
+/* For an allowed position. */
+Parameters focus_binary(const Focus *focus, const Position *position);

@@ -2,6 +2,7 @@ sources += files(
   'ranks.c',
   'coordinate_prior.c',
   'coordinates.c',
+  'bank.c',
   'focus.c',
   'search.c',
   'outcome.c',

@@ -23,18 +23,12 @@ typedef struct {
     Random random;
     Stratum *strata[MAX_MODELS];
     int rounds[MAX_MODELS], doubting_rounds[MAX_MODELS];
-    long searched[MAX_MODELS]; /* waveforms */
+
 } Run;
 
 static bool has_budget(const Run *run, int model) {
     const long budget = BASE_BUDGET + (long)BUDGET_PER_SAMPLE * run->analysis->effective_samples;
     return stratum_draws(run->strata[model])->count < budget && run->rounds[model] < MOST_ROUNDS;
-}
-
-/* False if the listener asks to stop. */
-static bool report(const Run *run, const char *line) {
-    return !run->progress.report || run->progress.report(line, run->progress.context) ||
-           failure(run->error, "the run was stopped");
 }
 
 static bool report_round(const Run *run, int model) {
@@ -48,7 +42,7 @@ static bool report_round(const Run *run, int model) {
                         stratum_draws(run->strata[model])->count, diagnosis.effective_count,
                         diagnosis.log_evidence - prior_log_allowed_share(analysis->prior),
                         held_back ? "  but " : "", held_back ? diagnosis.doubt : "");
-    return report(run, line);
+    return progress_report(run->progress, line, run->error);
 }
 
 static bool play_round(Run *run, int model, double more_effective) {
@@ -123,17 +117,6 @@ static bool sample_model(Run *run, int model, const Stratum *guide) {
     return converge(run, model) && stratum_check(stratum, run->error) && converge(run, model);
 }
 
-static bool search(Run *run, int model) {
-    long *waveforms = &run->searched[model];
-    if (!search_masses(run->problem, model, random_branch(run->random, FOR_SEARCH), waveforms,
-                       run->error)) {
-        return false;
-    }
-    g_autofree char *line = g_strdup_printf("%-16s searched the masses with %ld draws",
-                                            run->analysis->models[model].name, *waveforms);
-    return *waveforms == 0 || report(run, line);
-}
-
 /* The cheapest model explores, and guides the others. */
 static bool sample_models(Run *run) {
     const int count = run->analysis->model_count;
@@ -143,7 +126,8 @@ static bool sample_models(Run *run) {
             first = model;
         }
     }
-    if (!search(run, first)) {
+    if (!search_masses(run->problem, first, random_branch(run->random, FOR_SEARCH), run->progress,
+                       run->error)) {
         return false;
     }
     for (int turn = 0; turn < count; turn++) {
@@ -165,7 +149,7 @@ static bool collect(const Run *run, Outcome *outcome) {
     }
     for (int model = 0; model < analysis->model_count; model++) {
         outcome->models[model] = stratum_diagnostics(run->strata[model]);
-        outcome->models[model].waveforms += run->searched[model];
+
         const ModelKind *kind = run->problem->kinds[model];
         /* The plain overlaps know nothing of a sample's calibration. */
         if (kind->jumps_with_phase && kind->jumps_with_phase(&analysis->models[model]) &&

@@ -19,6 +19,11 @@ enum { CHECKED_SAMPLES = 64, WORST_FEW = 3 };
 static const double GUIDED_START_LOG_EVIDENCE = 100;
 static const double COLDEST_GUIDED_START = 0.25;
 
+/* In ln L. The search integrates what the prior may fix, so the draws need not reach as high. */
+static const double SIGHTING_SLACK = 2;
+static const double OFF_THE_PLATEAU = 12;
+static const double HARMLESS_SIGHTING = 0.1;
+
 enum { FOR_SAMPLER, FOR_CHECKS };
 
 struct Stratum {
@@ -127,15 +132,29 @@ const double *stratum_weights(const Stratum *stratum) {
 
 ModelDiagnostics stratum_diagnostics(const Stratum *stratum) {
     const Draws *draws = stratum_draws(stratum);
-    ModelDiagnostics diagnostics = {.pareto_k = sampler_diagnosis(stratum->sampler)->pareto_shape,
-                                    .fast_path_error = stratum->fast_path_error,
-                                    .waveforms =
-                                        fast_likelihood_waveform_count(stratum->likelihood) +
-                                        (long)CHECKED_SAMPLES * stratum->check_count};
+    const Sighting *sighting = &stratum->problem->sighting;
+    ModelDiagnostics diagnostics = {
+        .pareto_k = sampler_diagnosis(stratum->sampler)->pareto_shape,
+        .fast_path_error = stratum->fast_path_error,
+        .waveforms = fast_likelihood_waveform_count(stratum->likelihood) +
+                     (long)CHECKED_SAMPLES * stratum->check_count +
+                     (sighting->model == stratum->model ? sighting->waveforms : 0)};
     for (int i = 0; i < draws->count; i++) {
         diagnostics.failures += isnan(draws->log_likelihood[i]) != 0;
     }
     return diagnostics;
+}
+
+/* Whether the search saw a peak that would matter, and the draws are still on the plateau. */
+static bool misses_sighting(const Stratum *stratum, double log_evidence) {
+    const Sighting *sighting = &stratum->problem->sighting;
+    const Draws *draws = stratum_draws(stratum);
+    bool reached = false;
+    for (int i = 0; i < draws->count; i++) {
+        reached |= draws->log_likelihood[i] >
+                   fmin(sighting->log_likelihood - SIGHTING_SLACK, OFF_THE_PLATEAU);
+    }
+    return !reached && sighting->log_evidence > log_evidence + log(HARMLESS_SIGHTING);
 }
 
 Diagnosis stratum_diagnosis(const Stratum *stratum) {
@@ -143,14 +162,16 @@ Diagnosis stratum_diagnosis(const Stratum *stratum) {
     if (!diagnosis.doubt && stratum->fast_path_differs) {
         diagnosis.doubt = "the fast likelihood does not match the plain one";
     }
+    if (!diagnosis.doubt && misses_sighting(stratum, diagnosis.log_evidence)) {
+        diagnosis.doubt = "the search saw a signal that no draw has reached";
+    }
     return diagnosis;
 }
 
 Sample stratum_sample(const Stratum *stratum, int index, int repeat, Random *random) {
     const Draws *draws = stratum_draws(stratum);
     const Finding *finding = stratum_finding(stratum, index);
-    Sample sample = {.parameters =
-                         focus_binary(&stratum->problem->focus, &draws->positions[index], NULL),
+    Sample sample = {.parameters = focus_binary(&stratum->problem->focus, &draws->positions[index]),
                      .model = stratum->model,
                      .curves = finding->curves};
     pick_apply(&finding->picks[repeat % PICKS], &stratum->problem->extrinsic, random,

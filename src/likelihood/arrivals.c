@@ -19,8 +19,9 @@ static const float LEAST_CHANCE = 1e-4F;
 /* Amplitudes that are integrated, and not maximised, lower a peak in ln L by about this. A weak
  * peak then stands little above the times at which there is no signal. */
 static const float OCCAM_FACTOR = 4;
-/* Stands in for the prior on distance, which keeps a faint polarisation from being amplified. */
-static const float AMPLITUDE_RIDGE = 1.5F;
+/* Keeps a faint polarisation from being amplified in one detector, as the prior on distance does.
+ */
+static const float DETECTOR_RIDGE = 1.5F;
 
 static float least_chance(float peak) {
     return LEAST_CHANCE + bounded_exp(TEMPERING * (OCCAM_FACTOR - peak));
@@ -140,7 +141,7 @@ VECTORISED static void fill_chances(const Arrivals *arrivals, const Location *lo
                                     const Beam *beam, ArrivalTable *table, float *phase_scores) {
     const int detector = beam->parts[0].detector;
     const long stride = arrivals->phase_stride;
-    const float ridge = AMPLITUDE_RIDGE / (2 * beam_peak(location, beam) + 4) +
+    const float ridge = DETECTOR_RIDGE / (2 * beam_peak(location, beam) + 4) +
                         1 / (location->loudest[detector] + 1e-9F);
     floats_reserve(&table->cumulative, &table->cumulative_capacity,
                    (table->cell_count + 1) * stride);

@@ -22,6 +22,7 @@ typedef struct {
     float phase, psi, ra, dec, luminosity_distance;
     float complex data_signal[MAX_DETECTORS];
     float signal_signal[MAX_DETECTORS];
+    float filler; /* in place of padding, since a checkpoint's keys hash every byte */
 } Pick;
 
 /* A workspace for one thread. It borrows both arguments. */

@@ -1,6 +1,7 @@
 #include "likelihood/extrinsic_prior.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/vector3.h"
 
@@ -12,6 +13,7 @@ static const double GAUSSIAN_REACH = 12;
 static const double NARROW_SHARE_OF_PERIOD = 0.1;
 static const double NARROW_SHARE_OF_SKY = 0.05;
 static const double NARROW_TIME_S = 0.005;
+static const double RELAXED_TIME_S = 0.1;
 
 static double lower_end(const Distribution *distribution) {
     const double end = distribution_minimum(distribution);
@@ -29,7 +31,7 @@ static double bulk_width(const Prior *prior, Quantity quantity) {
 }
 
 static double period_of(Quantity angle) {
-    return angle == PSI ? M_PI : 2 * M_PI;
+    return quantity_info(angle)->period;
 }
 
 /* Sums the density over the angle's images, until the sum reaches `enough`; leaves the angle at
@@ -148,4 +150,14 @@ ExtrinsicPrior extrinsic_prior_from(const Prior *prior, double segment_start,
         bulk_width(prior, RA) * bulk_width(prior, DEC) < NARROW_SHARE_OF_SKY * 2 * M_PI * M_PI;
     made.shaped = is_shaped(&made);
     return made;
+}
+
+void extrinsic_prior_relax(ExtrinsicPrior *prior, bool integrate_phase) {
+    const double more_s =
+        fmax(0, RELAXED_TIME_S - (prior->window.latest_s - prior->window.earliest_s)) / 2;
+    prior->window = (TimeRange){prior->window.earliest_s - more_s, prior->window.latest_s + more_s};
+    prior->times = (TimeRange){prior->times.earliest_s - more_s, prior->times.latest_s + more_s};
+    memset(prior->given, 0, sizeof prior->given);
+    prior->given[PHASE] = !integrate_phase;
+    prior->shaped = false;
 }

@@ -30,6 +30,9 @@ typedef struct {
 
 ExtrinsicPrior extrinsic_prior_from(const Prior *prior, double segment_start, bool integrate_phase);
 
+/* Makes it isotropic, and flat over a time wide enough for a poor template to find the signal. */
+void extrinsic_prior_relax(ExtrinsicPrior *prior, bool integrate_phase);
+
 /* The prior over the isotropic and flat one, for the parameters that are not given. */
 double extrinsic_prior_shape(const ExtrinsicPrior *prior, const Parameters *parameters);
 

@@ -16,7 +16,6 @@ typedef struct {
 
 struct Ladder {
     const Network *network;
-
     TimeRange times;
     GMutex lock;
     GPtrArray *rungs;
@@ -30,10 +29,8 @@ static void rung_free(void *pointer) {
 
 Ladder *ladder_create(const Network *network, TimeRange times) {
     Ladder *ladder = g_new(Ladder, 1);
-    *ladder = (Ladder){.network = network,
-
-                       .times = times,
-                       .rungs = g_ptr_array_new_with_free_func(rung_free)};
+    *ladder = (Ladder){
+        .network = network, .times = times, .rungs = g_ptr_array_new_with_free_func(rung_free)};
     g_mutex_init(&ladder->lock);
     return ladder;
 }

@@ -10,6 +10,8 @@ static const float NEGLIGIBLE_LOG_LIKELIHOOD = 15;
 /* and further by these shares of the best: for what the other harmonics could change, */
 static const float CROSS_TALK_SHARE = 0.04F;
 static const float SHARE_OF_OTHER_HARMONICS = 0.3F;
+/* for a given phase or polarisation, over which the scores maximise, */
+static const float GIVEN_ANGLE_SHARE = 0.25F;
 /* and for a peak that falls between the cells of the scan. */
 static const float SCAN_LOSS_SHARE = 0.12F;
 /* A peak must pay for the small volume that it fills. Below this ln L it may not outweigh all the
@@ -147,7 +149,8 @@ void locate_signal(const Network *network, const ExtrinsicPrior *prior, Products
     const float margin_share =
         prior->given[RA] || prior->shaped
             ? 1
-            : CROSS_TALK_SHARE + SHARE_OF_OTHER_HARMONICS * (float)(1 - products->dominant_share);
+            : CROSS_TALK_SHARE + SHARE_OF_OTHER_HARMONICS * (float)(1 - products->dominant_share) +
+                  (prior->given[PHASE] || prior->given[PSI] ? GIVEN_ANGLE_SHARE : 0);
     narrow(network, margin_share + SCAN_LOSS_SHARE, negligible, &scan, location);
     for (int d = 0; d < network->count; d++) {
         close.spans[d] =

@@ -10,11 +10,14 @@ static const double LARGEST_FAILED_SHARE = 0.005;
  * so many standard errors, earlier draws have seen something that these have lost. */
 static const double FRESH_STANDARD_ERRORS = 3;
 
+/* Each round's own evidence is unbiased, however noisy. So its chance of being this many times too
+ * high is less than one over it, by Markov's inequality. */
+static const double FAR_MORE_EVIDENCE = 1000;
 /* A draw this far above all but a few in ln L is on a peak that the others have not found. */
 static const double LONE_LEAD = 5;
 enum { FEW_DRAWS = 10 };
 
-/* Such a draw matters if its own round gave it as much evidence as all the rest have. */
+/* Such a draw matters if its own round gave it more evidence than the result has. */
 static bool has_lone_peak(const Draws *draws, double log_evidence) {
     g_autofree double *values = g_new(double, draws->count);
     for (int i = 0; i < draws->count; i++) {
@@ -24,7 +27,9 @@ static bool has_lone_peak(const Draws *draws, double log_evidence) {
     gsl_sort_largest_index(best, FEW_DRAWS, values, 1, draws->count);
     const size_t top = best[0];
     return values[top] > values[best[FEW_DRAWS - 1]] + LONE_LEAD &&
-           draws->log_prior[top] + values[top] - draws->log_own_intensity[top] > log_evidence;
+           draws->log_start[top] + draws_log_tempered(draws, (int)top, 1) -
+                   draws->log_own_intensity[top] >
+               log_evidence;
 }
 
 static double failed_share(const Rounds *rounds, const Space *space, double log_evidence) {
@@ -35,31 +40,44 @@ static double failed_share(const Rounds *rounds, const Space *space, double log_
         if (isnan(draws->log_likelihood[i])) {
             double guess;
             surrogate_guess(surrogate, space, 1, &draws->positions[i], &guess);
-            failed += exp(draws->log_prior[i] + surrogate->reference + guess -
+            failed += exp(draws->log_start[i] + surrogate->reference + guess -
                           draws->log_intensity[i] - log_evidence);
         }
     }
     return 1 - 1 / (1 + failed);
 }
 
-/* Weighs so many of the last rounds, each in proportion to its size. Returns ln of the evidence. */
-static double weigh_last_rounds(const Rounds *rounds, int count, double *weights) {
-    const Draws *draws = &rounds->draws;
-    const Round *first = rounds->list + rounds->count - count;
+/* Weighs `count` rounds, each in proportion to its size. Returns ln of the evidence. */
+static double weigh_rounds(const Draws *draws, const Round *first, int count, double *weights) {
     for (int i = 0; i < draws->count; i++) {
         weights[i] = -INFINITY;
     }
     for (const Round *round = first; round < first + count; round++) {
         const double log_share =
-            log((double)(round->end - round->first) / (draws->count - first->first));
+            log((double)(round->end - round->first) / (first[count - 1].end - first->first));
         for (int i = round->first; i < round->end; i++) {
             if (isfinite(draws->log_likelihood[i])) {
-                weights[i] = log_share + draws->log_prior[i] + draws->log_likelihood[i] -
+                weights[i] = log_share + draws->log_start[i] + draws_log_tempered(draws, i, 1) -
                              draws->log_own_intensity[i];
             }
         }
     }
     return weights_normalise(draws->count, weights);
+}
+
+static double weigh_last_rounds(const Rounds *rounds, int count, double *weights) {
+    return weigh_rounds(&rounds->draws, rounds->list + rounds->count - count, count, weights);
+}
+
+static bool a_round_saw_far_more(const Rounds *rounds, double log_evidence) {
+    g_autofree double *weights = g_new(double, rounds->draws.count);
+    for (const Round *round = rounds->list; round <= rounds_last(rounds); round++) {
+        if (weigh_rounds(&rounds->draws, round, 1, weights) >
+            log_evidence + log(FAR_MORE_EVIDENCE)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static double effective_count_of_last(const Rounds *rounds, int count, double *weights) {
@@ -89,7 +107,8 @@ static const char *doubt_of(const Rounds *rounds, const Diagnosis *diagnosis,
         FRESH_STANDARD_ERRORS) {
         return "fresh draws do not confirm the evidence";
     }
-    if (has_lone_peak(&rounds->draws, diagnosis->log_evidence)) {
+    if (has_lone_peak(&rounds->draws, diagnosis->log_evidence) ||
+        a_round_saw_far_more(rounds, diagnosis->log_evidence)) {
         return "an earlier draw saw a peak that has not been found again";
     }
     if (weights_have_heavy_tail(rounds->draws.count, weights)) {

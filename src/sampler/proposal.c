@@ -30,23 +30,19 @@ static const double SHARE_OF_TRUE_DRAWS = 0.15;
 typedef struct {
     int count;
     Position positions[CHUNK];
-    double log_prior[CHUNK], log_density[CHUNK], guess[CHUNK];
+    double log_start[CHUNK], log_density[CHUNK], guess[CHUNK];
 } Chunk;
-
-static double log_sum(double a, double b) {
-    return fmax(a, b) + logf(1 + expf((float)-fabs(a - b)));
-}
 
 static void assess(const Proposal *proposal, const Space *space, Chunk *chunk) {
     if (!proposal->adapted) {
-        memcpy(chunk->log_density, chunk->log_prior, sizeof chunk->log_prior);
+        memcpy(chunk->log_density, chunk->log_start, sizeof chunk->log_start);
         return;
     }
     mixture_log_density(&proposal->mixture, chunk->count, chunk->positions, chunk->log_density);
     surrogate_guess(&proposal->surrogate, space, chunk->count, chunk->positions, chunk->guess);
     for (int n = 0; n < chunk->count; n++) {
         chunk->log_density[n] = log_sum(log(1 - PRIOR_SHARE) + chunk->log_density[n],
-                                        log(PRIOR_SHARE) + chunk->log_prior[n]);
+                                        log(PRIOR_SHARE) + chunk->log_start[n]);
     }
 }
 
@@ -60,14 +56,14 @@ static void draw_chunk(const Proposal *proposal, const Space *space, Random *ran
         } else if (!mixture_draw(&proposal->mixture, random, position)) {
             continue;
         }
-        chunk->log_prior[chunk->count] = space->log_density(space->context, position);
-        chunk->count += isfinite(chunk->log_prior[chunk->count]) != 0;
+        chunk->log_start[chunk->count] = space->log_density(space->context, position);
+        chunk->count += isfinite(chunk->log_start[chunk->count]) != 0;
     }
     assess(proposal, space, chunk);
 }
 
 static double log_aim(const Chunk *chunk, int n, int aim) {
-    return chunk->log_prior[n] + AIM_POWERS[aim] * chunk->guess[n] - chunk->log_density[n];
+    return chunk->log_start[n] + AIM_POWERS[aim] * chunk->guess[n] - chunk->log_density[n];
 }
 
 static double log_importance(const Proposal *proposal, const Chunk *chunk, int n) {
@@ -225,11 +221,11 @@ Position *proposal_draw(Proposal *proposal, const Space *space, int wanted, int 
 }
 
 void proposal_log_intensity(const Proposal *proposal, const Space *space, int count,
-                            const Position *positions, const double *log_prior,
+                            const Position *positions, const double *log_start,
                             double *log_intensity) {
     Chunk chunk = {.count = count};
     memcpy(chunk.positions, positions, count * sizeof *positions);
-    memcpy(chunk.log_prior, log_prior, count * sizeof *log_prior);
+    memcpy(chunk.log_start, log_start, count * sizeof *log_start);
     assess(proposal, space, &chunk);
     for (int n = 0; n < count; n++) {
         log_intensity[n] = chunk.log_density[n] + log((double)proposal->candidate_count *

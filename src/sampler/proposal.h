@@ -36,5 +36,5 @@ Position *proposal_draw(Proposal *proposal, const Space *space, int wanted, int 
 
 /* ln of the draws that the round expects in a unit of volume, for at most CHUNK positions. */
 void proposal_log_intensity(const Proposal *proposal, const Space *space, int count,
-                            const Position *positions, const double *log_prior,
+                            const Position *positions, const double *log_start,
                             double *log_intensity);

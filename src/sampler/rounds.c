@@ -1,6 +1,6 @@
 #include "sampler/rounds.h"
 
-#include <math.h>
+#include "sampler/weights.h"
 
 int rounds_cold_count(const Rounds *rounds) {
     int count = 0;
@@ -18,10 +18,9 @@ static void add_intensity(Draws *draws, const Space *space, const Round *source,
         double added[CHUNK];
         const int count = MIN(CHUNK, round->end - start);
         proposal_log_intensity(source->proposal, space, count, draws->positions + start,
-                               draws->log_prior + start, added);
+                               draws->log_start + start, added);
         for (int n = 0; n < count; n++) {
-            double *total = &draws->log_intensity[start + n];
-            *total = fmax(*total, added[n]) + log1p(exp(-fabs(*total - added[n])));
+            draws->log_intensity[start + n] = log_sum(draws->log_intensity[start + n], added[n]);
             if (source == round) {
                 draws->log_own_intensity[start + n] = added[n];
             }
@@ -38,13 +37,7 @@ void rounds_add(Rounds *rounds, Proposal *proposal, const Space *space, int want
     rounds->list = g_renew(Round, rounds->list, rounds->count + 1);
     Round *fresh = &rounds->list[rounds->count++];
     *fresh = (Round){proposal, draws->count, draws->count + count};
-    draws_extend(draws, count);
-    for (int i = fresh->first; i < fresh->end; i++) {
-        draws->positions[i] = positions[i - fresh->first];
-        draws->log_prior[i] = space->log_density(space->context, &draws->positions[i]);
-        draws->log_likelihood[i] = NAN;
-        draws->log_intensity[i] = -INFINITY;
-    }
+    draws_append(draws, space, count, positions);
     for (const Round *earlier = rounds->list; earlier < fresh; earlier++) {
         add_intensity(draws, space, earlier, fresh, threads);
         add_intensity(draws, space, fresh, earlier, threads);

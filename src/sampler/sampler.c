@@ -6,13 +6,7 @@
 #include "sampler/sweep.h"
 #include "sampler/weights.h"
 
-enum {
-
-    TEMPERING_ROUND = 2000,
-    GUIDED_ROUND = 1400,
-    LEAST_ROUND = 800,
-    LARGEST_EARLY_ROUND = 2500
-};
+enum { TEMPERING_ROUND = 2000, GUIDED_ROUND = 1400, LEAST_ROUND = 800, LARGEST_EARLY_ROUND = 2500 };
 /* Beta rises as far as leaves this many effective samples, and at most by this factor. */
 static const double TEMPERING_EFFECTIVE_COUNT = 200;
 static const double FASTEST_COOLING = 1.8;
@@ -20,8 +14,10 @@ static const double FASTEST_COOLING = 1.8;
 static const double FASTEST_GUIDED_COOLING = 2.5;
 /* A round beyond this costs as much as one at beta = 1, and would not count. */
 static const double NEARLY_COLD = 0.8;
+/* Where the draws favour peaks that the prior does not, two rounds at least climb them. */
+static const double COLDEST_FIRST_STEP = 0.4;
 
-/* Where a narrow peak and a wide plain hold like shares, no proposal serves both well. After so
+/* Where a narrow peak and a wide plateau hold like shares, no proposal serves both well. After so
  * many rounds in which beta has risen by less than this factor, it is raised by it, and the peak
  * wins. */
 enum { PATIENCE = 4 };
@@ -85,10 +81,10 @@ static double next_beta(const Sampler *sampler, double *weights) {
     const bool stalled =
         rounds->count >= PATIENCE &&
         beta < SLOWEST_COOLING * round_beta(&rounds->list[rounds->count - PATIENCE]);
-    const double coldest =
-        beta * (sampler->guide.sampler ? FASTEST_GUIDED_COOLING : FASTEST_COOLING);
-    double lower = stalled ? fmin(1, SLOWEST_COOLING * beta) : fmax(beta, 1e-6);
-    double upper = beta > 0 && coldest < NEARLY_COLD ? coldest : 1;
+    const double cooling = sampler->guide.sampler ? FASTEST_GUIDED_COOLING : FASTEST_COOLING;
+    const double first = sampler->target.space.log_prior_ratio ? COLDEST_FIRST_STEP : NEARLY_COLD;
+    double upper = beta > 0 ? fmin(cooling * beta, NEARLY_COLD) : first;
+    double lower = stalled ? SLOWEST_COOLING * beta : fmax(beta, 1e-6);
     double trial = upper;
     while (upper > 1.02 * lower) {
         draws_weights(&rounds->draws, trial, weights);
@@ -99,7 +95,7 @@ static double next_beta(const Sampler *sampler, double *weights) {
         }
         trial = sqrt(lower * upper);
     }
-    return lower < NEARLY_COLD ? lower : 1;
+    return 1.02 * lower < NEARLY_COLD ? lower : 1;
 }
 
 static const Proposal *guided_start(Guide guide) {
@@ -154,11 +150,9 @@ static int round_size(const Sampler *sampler, const Proposal *proposal, double m
 
 static double negligible_log_likelihood(const Rounds *rounds) {
     const Round *last = rounds_last(rounds);
-    double best = -INFINITY;
-    for (int i = 0; i < last->first; i++) {
-        best = fmax(best, rounds->draws.log_likelihood[i]);
-    }
-    return (round_beta(last) == 1 ? last->proposal->surrogate.reference : best) - NEGLIGIBLE_DEPTH;
+    return (round_beta(last) == 1 ? last->proposal->surrogate.reference
+                                  : draws_best(&rounds->draws, last->first, 1)) -
+           NEGLIGIBLE_DEPTH;
 }
 
 /* Finds the likelihood at the draws from `first` on, but for those known to be negligible. */

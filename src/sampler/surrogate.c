@@ -107,7 +107,7 @@ static void set_examples(const Surrogate *surrogate, const Space *space, const D
                          double reference, double share, Example *examples, double *relevance) {
     double total = 0;
     for (int n = 0; n < draws->count; n++) {
-        const double guess = surrogate->beta * (draws->log_likelihood[n] - reference);
+        const double guess = draws_log_tempered(draws, n, surrogate->beta) - reference;
         const double depth = fmax(0, -guess) / (1.5 * LINEAR_DEPTH);
         fill_inputs(surrogate, space, &draws->positions[n], &examples[n]);
         examples[n].output = (float)output_of(guess);
@@ -122,7 +122,7 @@ static void set_examples(const Surrogate *surrogate, const Space *space, const D
 static void set_guide_examples(const Surrogate *surrogate, const Space *space, const Draws *guide,
                                Example *examples, double *relevance) {
     draws_weights(guide, surrogate->beta, relevance);
-    const double reference = draws_mean_log_likelihood(guide, relevance);
+    const double reference = draws_mean(guide, surrogate->beta, relevance);
     set_examples(surrogate, space, guide, reference, SHARE_FOR_GUIDE, examples, relevance);
     for (int n = 0; n < guide->count; n++) {
         examples[n].inputs[0] = 1;
@@ -140,12 +140,9 @@ void surrogate_learn(Surrogate *surrogate, const Space *space, const Lesson *les
     const Draws *draws = lesson->draws;
     scale_inputs(surrogate, space, lesson);
     surrogate->beta = lesson->beta;
-    surrogate->reference = draws_mean_log_likelihood(draws, lesson->weights);
-    double best = -INFINITY;
-    for (int n = 0; n < draws->count; n++) {
-        best = fmax(best, draws->log_likelihood[n]);
-    }
-    surrogate->ceiling = lesson->beta * (best - surrogate->reference) + OPTIMISM;
+    surrogate->reference = draws_mean(draws, lesson->beta, lesson->weights);
+    surrogate->ceiling =
+        draws_best(draws, draws->count, lesson->beta) - surrogate->reference + OPTIMISM;
 
     const int count = draws->count + (lesson->guide ? lesson->guide->count : 0);
     g_autofree Example *examples = g_new(Example, count);

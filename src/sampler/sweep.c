@@ -9,11 +9,12 @@ enum { DRAWS_AN_ENTRY = 1024 };
 
 static void find_one(const Sweep *sweep, Draws *draws, int index) {
     const Target *target = sweep->target;
-    if (!(draws->log_likelihood[index] < sweep->negligible)) {
+    const double negligible = sweep->negligible - draws->log_prior_ratio[index];
+    if (!(draws->log_likelihood[index] < negligible)) {
         const Request request = {.position = &draws->positions[index],
                                  .thread = omp_get_thread_num(),
                                  .random = random_branch(sweep->random, index),
-                                 .negligible = sweep->negligible,
+                                 .negligible = negligible,
                                  .payload = draws_payload(draws, index)};
         draws->log_likelihood[index] = target->log_likelihood(target->context, &request);
     }

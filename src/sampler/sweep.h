@@ -6,9 +6,9 @@
 typedef struct {
     const Target *target;
     int threads;
-    Random random; /* each draw takes the branch of its index */
-    int serial;    /* tells one sampler's sweeps apart */
-    double negligible;
+    Random random;     /* each draw takes the branch of its index */
+    int serial;        /* tells one sampler's sweeps apart */
+    double negligible; /* in draws_log_tempered() at beta = 1 */
 } Sweep;
 
 /* For the draws from `first` on, but for those already known to be negligible. */

@@ -20,6 +20,10 @@ typedef struct {
     void (*draw)(const void *context, Random *random, Position *position);
     /* The density that `draw` follows; minus infinity wherever a position is not allowed. */
     double (*log_density)(const void *context, const Position *position);
+    /* NULL if that density is the prior. If not, ln of the prior over it at an allowed position.
+     * The tempering then leaves the prior out, so a peak that the draws favour is climbed however
+     * little room the prior gives it. */
+    double (*log_prior_ratio)(const void *context, const Position *position);
     /* Functions of a position in which the likelihood may be simpler than in its coordinates.
      * There are at most 12, and at most 5 periodic coordinates. */
     int hint_count;

@@ -1,9 +1,15 @@
 /* What importance weights say of themselves, and how they become equal. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 
 #include "base/random.h"
+
+/* ln(e^a + e^b), to single precision. */
+static inline double log_sum(double a, double b) {
+    return fmax(a, b) + logf(1 + expf((float)-fabs(a - b)));
+}
 
 /* Turns ln of weights into weights that sum to one, and returns ln of their sum. If all are zero,
  * they stay so. */

@@ -107,10 +107,28 @@ def test_a_weak_light_signal_is_found_under_a_wide_prior(chorus, simulation, tru
     assert log_evidence(6, 100) == pytest.approx(log_evidence(6, 7), abs=0.2)
 
 
-def test_a_prior_too_wide_to_search_is_refused(chorus, simulation):
-    with_priors(simulation, chirp_mass="Uniform(1, 100)", mass_ratio="LogUniform(1e-6, 1)")
-    message = chorus.refusal("run", simulation, "--enforce-signal-duration", False)
-    assert "waveforms to search" in message
+@pytest.mark.slow
+def test_a_signal_that_only_the_search_finds_is_a_doubt(chorus, simulation, truth):
+    """With the time fixed, each draw has to hit the sky position too."""
+    binary = truth | {"mass_1": 9, "mass_2": 6, "a_1": 0, "a_2": 0, "luminosity_distance": 680}
+    spins = dict.fromkeys(("a_1", "a_2", "tilt_1", "tilt_2", "phi_12", "phi_jl"), 0)
+    late = truth["geocent_time"] + 0.04
+    with_priors(simulation, chirp_mass="Uniform(6, 100)", geocent_time=late, **spins)
+    options = ["--injection-dict", binary, "--duration", 16, "--sampling-seed", 1]
+    done = chorus("run", simulation, *QUICK, *options, status=3)
+    assert "the search saw a signal" in done.stderr.splitlines()[-1]
+
+
+def test_the_search_is_limited_by_what_the_constraints_allow(chorus, quick_simulation):
+    usual = "UniformInComponentsMassRatio(minimum=0.2, maximum=1)"
+    text = quick_simulation.read_text().replace(usual, "LogUniform(1e-6, 1)")
+    options = ["--enforce-signal-duration", False, "--duration", 64, *QUICK]
+    quick_simulation.write_text(text.replace("minimum=25", "minimum=1"))
+    assert "waveforms to search" in chorus.refusal("run", quick_simulation, *options)
+
+    limits = "mass_1 = Constraint(25, 90), mass_2 = Constraint(20, 90), a_1 = 0,"
+    quick_simulation.write_text(quick_simulation.read_text().replace("a_1 = 0,", limits))
+    assert "searching" not in chorus("run", quick_simulation, *options).stderr
 
 
 def test_fixed_parameters_stay_fixed(chorus, simulation, truth, tmp_path):

@@ -24,9 +24,10 @@ static void add(Moments *moments, const Parameters *parameters, double weight) {
 
 static void add_position(Moments *moments, const Focus *focus, const Position *position,
                          double weight) {
-    double log_correction;
-    const Parameters binary = focus_binary(focus, position, &log_correction);
-    add(moments, &binary, weight * exp(log_correction));
+    const Space space = focus_space(focus);
+    const Parameters binary = focus_binary(focus, position);
+    add(moments, &binary,
+        weight * (focus->is_set ? exp(space.log_prior_ratio(focus, position)) : 1));
 }
 
 static void assert_alike(const Moments *found, const Moments *expected, int probe_count) {
@@ -37,7 +38,7 @@ static void assert_alike(const Moments *found, const Moments *expected, int prob
     }
 }
 
-/* Both its draws and its density, with the correction to the likelihood, must give the prior. */
+/* Both its draws and its density, with its ratio to the prior, must give the prior. */
 static void check_space(const Focus *focus, const Moments *expected, int probe_count) {
     const Space space = focus_space(focus);
     const double log_allowed_share = prior_log_allowed_share(focus->coordinates->prior);
@@ -95,7 +96,8 @@ static void check(const char *priors, int dimension) {
     check_space(&focus, &expected, probe_count);
 
     const double weights[] = {1, 4, 2, 1, 1};
-    focus_set(&focus, coordinates_mass_ranges(&coordinates), 0.3, G_N_ELEMENTS(weights), weights);
+    focus_set(&focus, coordinates_mass_ranges(&coordinates, random), 0.3, G_N_ELEMENTS(weights),
+              weights);
     check_space(&focus, &expected, probe_count);
 }
 

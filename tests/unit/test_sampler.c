@@ -159,29 +159,36 @@ static void failures_count_only_inside_the_posterior(void **state) {
     sampler_free(sampler);
 }
 
-/* A peak so narrow that one draw falls on it, and no other. */
-static double flat_but_for_one_draw(void *context, const Request *request) {
-    int *calls = context;
+/* Peaks so narrow that these first draws fall on them, and no later one. */
+typedef struct {
+    int draws_left;
+    double height;
+} Glimpse;
+
+static double flat_after_a_glimpse(void *context, const Request *request) {
     (void)request;
-    return ++*calls == 100 ? 12 : 0;
+    Glimpse *glimpse = context;
+    return glimpse->draws_left-- > 0 ? glimpse->height : 0;
 }
 
-static void a_peak_seen_once_is_not_forgotten(void **state) {
+static void a_peak_once_seen_is_not_forgotten(void **state) {
     (void)state;
     skip_under_sanitizers();
     Peaks peaks = {.dimension = 2};
-    int calls = 0;
-    const Target target = {
-        .space = {.dimension = 2, .context = &peaks, .draw = draw, .log_density = log_density},
-        .context = &calls,
-        .log_likelihood = flat_but_for_one_draw};
-    Sampler *sampler = sampler_create(&target, (Guide){0}, 1, (Random){8});
-    for (int round = 0; round < 12; round++) {
-        sampler_round(sampler, 500);
-        assert_non_null(sampler_diagnosis(sampler)->doubt);
+    Glimpse glimpses[] = {{1, 9}, {20, 13}};
+    for (size_t i = 0; i < G_N_ELEMENTS(glimpses); i++) {
+        const Target target = {
+            .space = {.dimension = 2, .context = &peaks, .draw = draw, .log_density = log_density},
+            .context = &glimpses[i],
+            .log_likelihood = flat_after_a_glimpse};
+        Sampler *sampler = sampler_create(&target, (Guide){0}, 1, (Random){8});
+        for (int round = 0; round < 10; round++) {
+            sampler_round(sampler, 500);
+            assert_non_null(sampler_diagnosis(sampler)->doubt);
+        }
+        assert_true(sampler_diagnosis(sampler)->effective_count > 500);
+        sampler_free(sampler);
     }
-    assert_true(sampler_diagnosis(sampler)->effective_count > 500);
-    sampler_free(sampler);
 }
 
 static void pareto_shape_is_recovered(void **state) {
@@ -225,7 +232,7 @@ int main(void) {
         cmocka_unit_test(keeps_a_small_far_mode),
         cmocka_unit_test(draws_do_not_depend_on_the_threads),
         cmocka_unit_test(failures_count_only_inside_the_posterior),
-        cmocka_unit_test(a_peak_seen_once_is_not_forgotten),
+        cmocka_unit_test(a_peak_once_seen_is_not_forgotten),
         cmocka_unit_test(pareto_shape_is_recovered),
         cmocka_unit_test(resampling_repeats_each_draw_in_proportion),
     };
