@@ -182,7 +182,7 @@ static void a_peak_once_seen_is_not_forgotten(void **state) {
             .context = &glimpses[i],
             .log_likelihood = flat_after_a_glimpse};
         Sampler *sampler = sampler_create(&target, (Guide){0}, 1, (Random){8});
-        for (int round = 0; round < 10; round++) {
+        for (int round = 0; round < 16; round++) {
             sampler_round(sampler, 500);
             assert_non_null(sampler_diagnosis(sampler)->doubt);
         }
