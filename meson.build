@@ -19,7 +19,7 @@ headers = include_directories('include', 'src')
 
 sources = []
 foreach folder : ['base', 'binary', 'model', 'detector', 'likelihood', 'accuracy', 'sampler',
-    'analysis', 'io', 'api']
+    'analysis', 'judging', 'io', 'api']
   subdir('src' / folder)
 endforeach
 

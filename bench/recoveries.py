@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from agreement import EFFECTIVE_SAMPLES, report_seeds, worst_divergence
+from agreement import COMPARED, EFFECTIVE_SAMPLES, report_seeds, worst_divergence
 from cases import (
     CASES,
     PROGRAM,
@@ -25,6 +25,8 @@ from cases import (
     run,
     write_points,
 )
+from inputs import write_simulation
+from scipy.stats import ks_2samp
 
 ALL_THREE = ",".join(THREE_MODELS)
 # The binaries of arXiv:2506.19990, section V.1.
@@ -91,6 +93,35 @@ def extremes(outdir: Path) -> None:
         report_seeds(name, runs, [THREE_MODELS[0]])
 
 
+def wide(outdir: Path) -> None:
+    """Weak, light binaries under a chirp mass of 5 to 50, and under one that hugs the signal."""
+    row("chirp_mass", "snr", "ln_B", "ln_B_wide_less_narrow", "ks_distance", "converged")
+    outdir.mkdir(parents=True, exist_ok=True)
+    config, random = outdir.resolve() / "light.ini", np.random.default_rng(1)
+    prior = config.with_suffix(".prior")
+    for index in range(12):
+        ratio, chirp_mass, snr = random.uniform([0.25, 6, 9.5], [1, 12, 12])
+        write_simulation(config, random, chirp_mass * (1 + ratio) ** 1.2 / ratio**0.6, ratio, snr)
+        others = "".join(prior.read_text().splitlines(keepends=True)[1:])
+        runs, evidences = [], []
+        for lightest, heaviest in ((5, 50), (chirp_mass / 1.15, chirp_mass * 1.15)):
+            law = f"UniformInComponentsChirpMass(minimum={lightest}, maximum={heaviest})"
+            prior.write_text(f"chirp_mass = {law}\n{others}")
+            folder = outdir / f"wide-{index}-{len(runs)}"
+            runs.append(run(config, folder, sampling_seed=1, effective_samples=1000))
+            evidences.append(runs[-1].field("log_bayes_factor") + np.log(heaviest**2 - lightest**2))
+        row(
+            chirp_mass,
+            snr,
+            runs[0].field("log_bayes_factor"),
+            evidences[0] - evidences[1],
+            max(
+                ks_2samp(*(done.posterior()[name] for done in runs)).statistic for name in COMPARED
+            ),
+            all(done.converged for done in runs),
+        )
+
+
 def combination(outdir: Path) -> None:
     """Each model is run by itself here, so this also tests the guided start of the direct run."""
     keys = {"injection_dict": injection("SXS_2074"), "effective_samples": EFFECTIVE_SAMPLES}
@@ -143,7 +174,8 @@ def consistency(outdir: Path) -> None:
 
 def main() -> None:
     checks = {
-        check.__name__: check for check in (events, simulations, extremes, combination, consistency)
+        check.__name__: check
+        for check in (events, simulations, extremes, wide, combination, consistency)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=checks)

@@ -1,9 +1,9 @@
 #include <math.h>
 
-#include "analysis/divergence.h"
 #include "cli/command.h"
 #include "io/result/samples.h"
 #include "io/text/text.h"
+#include "judging/divergence.h"
 
 static const char USUAL_PARAMETERS[] =
     "chirp_mass mass_ratio total_mass mass_1 mass_2 chi_eff chi_p a_1 a_2 tilt_1 tilt_2 phi_12 "

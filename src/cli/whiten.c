@@ -1,12 +1,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/summary.h"
 #include "cli/command.h"
 #include "detector/injection.h"
 #include "detector/whitening.h"
 #include "io/result/result.h"
 #include "io/run/analysis_load.h"
+#include "judging/summary.h"
 
 enum { MOST_SAMPLES = 200 };
 static const double BEFORE_S = 1, AFTER_S = 0.25;

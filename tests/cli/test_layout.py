@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-LAYERS = "base binary model detector likelihood accuracy sampler analysis io api cli"
+LAYERS = "base binary model detector likelihood accuracy sampler analysis judging io api cli"
 
 
 def test_each_folder_uses_only_those_above_it():

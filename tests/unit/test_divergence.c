@@ -7,8 +7,8 @@
 
 #include <cmocka.h>
 
-#include "analysis/divergence.h"
 #include "base/random.h"
+#include "judging/divergence.h"
 
 enum { SAMPLES = 10000, SEEDS = 100 };
 

@@ -5,7 +5,7 @@
 #include <cmocka.h>
 #include <math.h>
 
-#include "analysis/ranks.h"
+#include "judging/ranks.h"
 
 enum { MOST_RANKS = 1000 };
 

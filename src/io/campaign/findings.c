@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/ranks.h"
-#include "analysis/score.h"
 #include "io/result/result.h"
 #include "io/run/method.h"
+#include "judging/ranks.h"
+#include "judging/score.h"
 
 /* Those of Tables 2, 3 and 5 of arXiv:2506.19990. */
 static const Quantity SCORED[] = {TOTAL_MASS, MASS_RATIO, CHI_EFF, CHI_P};

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/ranks.h"
 #include "io/campaign/files.h"
+#include "judging/ranks.h"
 
 static const char MODEL[] = "waveform_approximant";
 static const double PASS_MARK = 0.01;

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "analysis/ranks.h"
 #include "io/campaign/cells.h"
 #include "io/campaign/files.h"
 #include "io/campaign/overrides.h"
 #include "io/config/config.h"
+#include "judging/ranks.h"
 #include "model/simulation/simulation.h"
 
 static char *campaign_seed(const Config *config) {

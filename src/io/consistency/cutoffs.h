@@ -1,8 +1,8 @@
 /* The cutoffs of a consistency test, as users name them. */
 #pragma once
 
-#include "analysis/cutoff.h"
 #include "io/table/table.h"
+#include "judging/cutoff.h"
 
 enum { MAX_CUTOFFS = 16 };
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "analysis/summary.h"
 #include "io/text/literal.h"
+#include "judging/summary.h"
 
 /* The median of the network's optimal SNR, from its own column or the detectors'. NaN without. */
 static bool read_snr(Result *result, double *snr, ChorusError *error) {

@@ -1,9 +1,9 @@
 /* The consistency test on the posteriors of an inspiral and a ringdown. */
 #pragma once
 
-#include "analysis/consistency.h"
 #include "io/consistency/cutoffs.h"
 #include "io/result/result.h"
+#include "judging/consistency.h"
 
 typedef struct {
     char model[128]; /* or a method of combining models */

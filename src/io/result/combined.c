@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/summary.h"
 #include "io/prior/json.h"
+#include "judging/summary.h"
 
 /* Leaves out a column that an input lacks or holds as text. */
 static void gather_numbers(const Result *inputs, int count, const Combination *combination,

@@ -1,8 +1,8 @@
 /* The result that holds a combination of others. */
 #pragma once
 
-#include "analysis/combination.h"
 #include "io/result/result.h"
+#include "judging/combination.h"
 
 /* `models` names each input's model. It keeps the columns that all inputs have, and adds those that
  * follow from them. `path` is where it will go. */

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "analysis/score.h"
 #include "io/prior/reader.h"
 #include "io/text/literal.h"
 #include "io/text/text.h"
+#include "judging/score.h"
 
 GStrv parameter_names(Options options, const char *otherwise) {
     GStrv names = text_words(option_text(options, "parameters", otherwise));

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "io/result/result.h"
-#include "analysis/summary.h"
+#include "judging/summary.h"
 
 /* Another processor may differ in the last digits. */
 static const double ROUNDING = 1e-6;

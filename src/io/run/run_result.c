@@ -5,11 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/summary.h"
 #include "io/prior/json.h"
 #include "io/run/calibration_result.h"
 #include "io/run/checkpoint.h"
 #include "io/run/posterior_table.h"
+#include "judging/summary.h"
 
 static void add_model_arguments(json_t *arguments, const ModelSettings *model) {
     for (int i = 0; i < model->argument_count; i++) {

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "analysis/edges.h"
-#include "analysis/summary.h"
 #include "io/run/outdir.h"
 #include "io/run/posterior_table.h"
+#include "judging/edges.h"
+#include "judging/summary.h"
 
 static const char *const SHOWN[] = {
     "chirp_mass",    "total_mass",

@@ -1,4 +1,4 @@
-#include "analysis/summary.h"
+#include "judging/summary.h"
 
 #include <glib.h>
 #include <gsl/gsl_statistics_double.h>

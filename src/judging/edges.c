@@ -1,4 +1,4 @@
-#include "analysis/edges.h"
+#include "judging/edges.h"
 
 #include <glib.h>
 #include <gsl/gsl_statistics_double.h>

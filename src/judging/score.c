@@ -1,11 +1,11 @@
-#include "analysis/score.h"
+#include "judging/score.h"
 
 #include <glib.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
-#include "analysis/angles.h"
-#include "analysis/summary.h"
+#include "judging/angles.h"
+#include "judging/summary.h"
 
 enum { RANGE_POINTS = 30000 };
 

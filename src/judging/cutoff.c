@@ -1,4 +1,4 @@
-#include "analysis/cutoff.h"
+#include "judging/cutoff.h"
 
 #include <glib.h>
 #include <lal/LALConstants.h>
@@ -6,8 +6,8 @@
 #include <lal/TimeSeries.h>
 #include <math.h>
 
-#include "analysis/summary.h"
 #include "binary/remnant.h"
+#include "judging/summary.h"
 
 /* The orbit's frequency squared, over its rate of change, at the adiabatic cutoff. */
 static const double ADIABATICITY = 10;

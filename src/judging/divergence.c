@@ -1,15 +1,15 @@
 /* The divergence is the same under any increasing map of the parameter, so it is measured on bins
  * of the pooled ranks. Nothing is smoothed: no edge, tail or gap needs care, and the bias that
  * counting noise brings is known and can be taken off. */
-#include "analysis/divergence.h"
+#include "judging/divergence.h"
 
 #include <glib.h>
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdbool.h>
 
-#include "analysis/angles.h"
 #include "base/sort.h"
+#include "judging/angles.h"
 
 /* Bins for each root of the effective count. More would resolve more, and add noise. */
 static const double BINS_PER_ROOT = 0.5;

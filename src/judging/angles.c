@@ -1,4 +1,4 @@
-#include "analysis/angles.h"
+#include "judging/angles.h"
 
 #include <glib.h>
 #include <math.h>

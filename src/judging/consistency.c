@@ -1,5 +1,5 @@
 /* The two parts are independent, so every pair of their samples is a sample of the deviations. */
-#include "analysis/consistency.h"
+#include "judging/consistency.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "analysis/combination.h"
+#include "judging/combination.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/ranks.h"
+#include "judging/ranks.h"
 
 #include <glib.h>
 #include <gsl/gsl_cdf.h>
