@@ -71,7 +71,7 @@ def write_prior(path: Path, chirp_mass: float) -> None:
     replaced = ("#", *(line.split()[0] for line in own.splitlines()))
     usual = (ROOT / "examples" / "pp.prior").read_text().splitlines(keepends=True)
     kept = "".join(line for line in usual if not line.startswith(replaced))
-    path.write_text(own + kept.replace("()", "(boundary=None)"))  # bilby needs an argument
+    path.write_text(own + kept)
 
 
 def write_simulation(

@@ -58,7 +58,7 @@ bool check_isotropic(const Literal *value, Quantity replaced, ChorusError *error
     return isotropic ||
            bad_input(error,
                      "only the isotropic prior, %s, is supported; restrict ra and dec instead",
-                     is_zenith ? "Sine()" : "Uniform(0, 2 * np.pi)");
+                     is_zenith ? "Sine(name='zenith')" : "Uniform(0, 2 * np.pi)");
 }
 
 bool make_sky_isotropic(Prior *prior, ChorusError *error) {
