@@ -16,11 +16,18 @@ static const double NUMERATOR_WIDTH = 3, POLYNOMIAL_WIDTH = 100, DENOMINATOR_WID
 /* The scatter in log10 of the mismatch that the first pass assumes, and the least that any does. */
 static const double FIRST_SCATTER = 0.1, LEAST_SCATTER = 1e-4;
 
+/* The powers of a point's scaled variables, and the monomials of a denominator there. */
+typedef struct {
+    double of[AXES][MAX_FIT_ORDER + 1];
+    double denominator[PADE_TERMS * (MAX_FIT_ORDER + 1)];
+} Powers;
+
 typedef struct {
     const Fit *fit;
     Measurements data;
     double centre[AXES], scale[AXES];
     double scatter;
+    Powers *powers; /* at each point */
 } Problem;
 
 static bool is_pade(const Problem *problem) {
@@ -55,12 +62,6 @@ static bool in_denominator(const Problem *problem, size_t index) {
     return is_pade(problem) && index % PADE_TERMS >= 2;
 }
 
-/* The powers of a point's scaled variables, and the monomials of a denominator there. */
-typedef struct {
-    double of[AXES][MAX_FIT_ORDER + 1];
-    double denominator[PADE_TERMS * (MAX_FIT_ORDER + 1)];
-} Powers;
-
 static Powers powers_at(const Problem *problem, const FitPoint *point) {
     Powers powers = {{{0}}, {0}};
     for (int axis = 0; axis < AXES; axis++) {
@@ -79,34 +80,37 @@ static Powers powers_at(const Problem *problem, const FitPoint *point) {
     return powers;
 }
 
-/* Each of these is the term of one (i, j), and fills its derivatives. */
+/* Each of these is the term of one (i, j), and fills its derivatives unless `slopes` is NULL. */
 static double polynomial_term(const double *c, int order, const Powers *powers, double factor,
                               double *slopes) {
     double term = 0;
     for (int k = 0; k <= order; k++) {
-        slopes[k] = factor * powers->of[2][k];
-        term += c[k] * slopes[k];
+        const double slope = factor * powers->of[2][k];
+        term += c[k] * slope;
+        if (slopes) {
+            slopes[k] = slope;
+        }
     }
     return term;
 }
 
 static double pade_term(const double *c, int order, const Powers *powers, double factor,
                         double *slopes) {
+    const double mass = powers->of[MASS_AXIS][1];
+    const double *monomials = powers->denominator;
+    double numerator = 0;
     double denominator = 0;
-    for (int n = 0; n < PADE_TERMS * (order + 1); n++) {
-        denominator += c[n] * powers->denominator[n];
+    for (int k = 0, n = 0; k <= order; k++, n += PADE_TERMS) {
+        numerator += powers->of[2][k] * (c[n] + c[n + 1] * mass);
+        denominator += c[n + 2] * monomials[n + 2] + c[n + 3] * monomials[n + 3];
     }
-    double term = 0;
-    for (int k = 0; k <= order; k++) {
-        for (int l = 0, n = k * PADE_TERMS; l < 2; l++, n++) {
-            slopes[n] = factor * powers->of[2][k] * powers->of[MASS_AXIS][l] / denominator;
-            term += c[n] * slopes[n];
-        }
-    }
-    for (int k = 0; k <= order; k++) {
-        for (int l = 2, n = k * PADE_TERMS + l; l < PADE_TERMS; l++, n++) {
-            slopes[n] = term * c[n] * (1 - powers->denominator[n] / denominator);
-        }
+    const double inverse = 1 / denominator;
+    const double term = factor * numerator * inverse;
+    for (int k = 0, n = 0; slopes && k <= order; k++, n += PADE_TERMS) {
+        slopes[n] = factor * inverse * powers->of[2][k];
+        slopes[n + 1] = slopes[n] * mass;
+        slopes[n + 2] = term * c[n + 2] * (1 - monomials[n + 2] * inverse);
+        slopes[n + 3] = term * c[n + 3] * (1 - monomials[n + 3] * inverse);
     }
     return term;
 }
@@ -138,13 +142,14 @@ static double *scaled_coefficients(const Problem *problem, const gsl_vector *par
 
 static double residual(const Problem *problem, const double *c, int row, double *slopes) {
     const Measurement *measurement = &problem->data.items[row];
-    const Powers powers = powers_at(problem, &measurement->point);
+    const Powers *powers = &problem->powers[row];
     const int *orders = problem->fit->orders;
     double sum = 0;
     for (int i = 0, n = 0; i <= orders[0]; i++) {
         for (int j = 0; j <= orders[1]; j++, n += term_size(problem)) {
             sum += (is_pade(problem) ? pade_term : polynomial_term)(
-                c + n, orders[2], &powers, powers.of[0][i] * powers.of[1][j], slopes + n);
+                c + n, orders[2], powers, powers->of[0][i] * powers->of[1][j],
+                slopes ? slopes + n : NULL);
         }
     }
     return sum - measurement->log10_mismatch;
@@ -158,9 +163,8 @@ static double prior_stiffness(const Problem *problem, size_t index) {
 static int find_residuals(const gsl_vector *parameters, void *context, gsl_vector *residuals) {
     const Problem *problem = context;
     g_autofree double *c = scaled_coefficients(problem, parameters);
-    g_autofree double *slopes = g_new(double, parameters->size);
     for (int row = 0; row < problem->data.count; row++) {
-        gsl_vector_set(residuals, row, residual(problem, c, row, slopes));
+        gsl_vector_set(residuals, row, residual(problem, c, row, NULL));
     }
     for (size_t n = 0; n < parameters->size; n++) {
         gsl_vector_set(residuals, problem->data.count + n,
@@ -272,8 +276,12 @@ static void unscale_denominators(const Problem *problem, double *c) {
 }
 
 void fit_least_squares(Fit *fit, Measurements data) {
-    Problem problem = {.fit = fit, .data = data};
+    g_autofree Powers *powers = g_new(Powers, data.count);
+    Problem problem = {.fit = fit, .data = data, .powers = powers};
     choose_scales(&problem);
+    for (int row = 0; row < data.count; row++) {
+        powers[row] = powers_at(&problem, &data.items[row].point);
+    }
     gsl_vector *parameters = gsl_vector_calloc(fit_coefficient_count(fit));
     solve(&problem, parameters);
     fit->coefficients = scaled_coefficients(&problem, parameters);
