@@ -3,6 +3,7 @@ name: chorus
 channels: [conda-forge, nodefaults]
 dependencies:
   - gcc
+  - gxx
   - meson
   - ninja
   - pkg-config

@@ -17,6 +17,7 @@ build:
 requirements:
   build:
     - ${{ compiler("c") }}
+    - ${{ compiler("cxx") }}
     - libgomp
     - ninja
     - pkg-config
@@ -29,14 +30,14 @@ requirements:
     - libcurl
     - libframel
     - liblal
-    - liblalsimulation 6.2.*
+    - liblalsimulation 6.2.0
     - meson-python
     - pip
     - python 3.12.*
     - zlib
   run:
     - h5py
-    - ${{ pin_compatible("liblalsimulation", upper_bound="x.x") }}
+    - liblalsimulation 6.2.0
     - matplotlib-base
     - numpy
     - pandas

@@ -5,6 +5,7 @@ foreach name : [
   'calibration',
   'detector',
   'literal',
+  'number',
   'coordinates',
   'likelihood',
   'model_prior',

@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "io/run/analysis_load.h"
-#include "io/text/text.h"
+#include "io/text/number.h"
 #include "likelihood/plain.h"
 #include "model/simulation/simulation.h"
 

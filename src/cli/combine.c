@@ -8,6 +8,7 @@
 #include "io/result/combined.h"
 #include "io/result/samples.h"
 #include "io/text/literal.h"
+#include "io/text/number.h"
 #include "io/text/text.h"
 
 /* Fewer effective samples than this give unsteady 90% intervals. */

@@ -2,22 +2,23 @@
 #include <omp.h>
 
 #include "cli/points.h"
-#include "io/text/text.h"
+#include "io/text/number.h"
 #include "model/polarisations.h"
 
 /* Nine digits hold the floats that models work in. */
 static void append_value(GString *text, double value) {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
     g_string_append_c(text, '\t');
-    g_string_append(text, value == 0 ? "0" : g_ascii_formatd(digits, sizeof digits, "%.9g", value));
+    g_string_append(text, value == 0 ? "0" : rounded_decimal(value, 9).digits);
 }
 
 /* `signal` is NULL where the model failed. */
 static void format_rows(int row, int bin_count, double duration_s, const Polarisations *signal,
                         GString *text) {
+    g_autofree char *start = g_strdup_printf("%d\t", row);
     g_string_truncate(text, 0);
     for (int k = 0; k < bin_count; k++) {
-        g_string_append_printf(text, "%d\t%s", row, decimal(k / duration_s).digits);
+        g_string_append(text, start);
+        g_string_append(text, decimal(k / duration_s).digits);
         for (int p = 0; p < POLARISATIONS; p++) {
             append_value(text, signal ? creal(signal->strain[p][k]) : NAN);
             append_value(text, signal ? cimag(signal->strain[p][k]) : NAN);

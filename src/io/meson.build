@@ -75,6 +75,7 @@ sources += files(
   'table/table.c',
   'text/arithmetic.c',
   'text/literal.c',
+  'text/number.cpp',
   'text/options.c',
   'text/text.c',
 )

@@ -10,7 +10,7 @@
 #include "base/suggest.h"
 #include "io/text/arithmetic.h"
 #include "io/text/literal.h"
-#include "io/text/text.h"
+#include "io/text/number.h"
 
 static void arithmetic_follows_python(void **state) {
     (void)state;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "io/text/number.h"
 #include "io/text/text.h"
 
 static const char TITLE[] = "# chorus mismatch: finished rows";

@@ -4,7 +4,7 @@
 
 #include "base/names.h"
 #include "io/campaign/overrides.h"
-#include "io/text/text.h"
+#include "io/text/number.h"
 #include "model/simulation/simulation.h"
 
 /* The keys that a column may set for its row. */

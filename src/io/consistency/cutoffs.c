@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "io/text/literal.h"
+#include "io/text/number.h"
 #include "io/text/text.h"
 
 static bool read_cutoff(const char *word, Cutoff *cutoff, ChorusError *error) {

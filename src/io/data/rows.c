@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "io/text/number.h"
+
 static const char SEPARATORS[] = " \t,;|\"";
 enum { MAX_ROWS_MIB = 4096, MAX_HEADER_LINES = 1000 };
 

@@ -4,7 +4,7 @@
 
 #include "io/prior/class.h"
 #include "io/prior/frame.h"
-#include "io/text/text.h"
+#include "io/text/number.h"
 
 static json_t *universe_as_json(const Universe *universe) {
     if (*universe->name) {

@@ -1,7 +1,7 @@
 #include "io/prior/standard.h"
 
 #include "base/names.h"
-#include "io/text/text.h"
+#include "io/text/number.h"
 
 /* The figures of bilby's default prior on binary black holes. */
 const char DEFAULT_PRIOR[] = "chirp_mass = UniformInComponentsChirpMass(25, 100)\n"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "io/prior/json.h"
-#include "io/text/text.h"
+#include "io/text/number.h"
 
 /* The likelihood of noise alone is a fingerprint of the strain, the noise curves and the band.
  * PESummary rounds it to two decimals. */

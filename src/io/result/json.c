@@ -6,6 +6,7 @@
 
 #include "io/prior/class.h"
 #include "io/table/internal.h"
+#include "io/text/number.h"
 #include "io/text/text.h"
 
 static json_t *column_as_json(Table *table, const char *name) {
@@ -96,9 +97,8 @@ static const char *cell_text(Table *table, json_t *cell) {
     if (json_is_boolean(cell)) {
         return json_is_true(cell) ? "1" : "0";
     }
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_dtostr(digits, sizeof digits, json_is_number(cell) ? json_number_value(cell) : NAN);
-    return g_string_chunk_insert(table->strings, digits);
+    const double number = json_is_number(cell) ? json_number_value(cell) : NAN;
+    return g_string_chunk_insert(table->strings, decimal(number).digits);
 }
 
 /* The cells of a list, cut in place from the table's text if it is a long one. */

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "io/text/text.h"
+#include "io/text/number.h"
 
 const char *pesummary_label(json_t *labels, const char *label, ChorusError *error) {
     const size_t count = json_array_size(labels);

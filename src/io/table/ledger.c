@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "io/text/text.h"
+#include "io/text/number.h"
 
 struct Ledger {
     int row_count;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/text/literal.h"
+#include "io/text/number.h"
 #include "io/text/text.h"
 
 enum { MAX_COLUMNS = 4096, MAX_CELLS = 200000000, MAX_LINES_ABOVE_HEADER = 1000 };

@@ -4,7 +4,11 @@
 #include <string.h>
 
 #include "io/text/literal.h"
-#include "io/text/text.h"
+#include "io/text/number.h"
+
+/* The cells of a column lie a whole line apart in the text, so each is fetched before it is read.
+ */
+enum { CELLS_AHEAD = 16 };
 
 static void clear_column(void *item) {
     const Column *column = item;
@@ -92,6 +96,7 @@ const double *table_numbers(Table *table, const char *name, ChorusError *error) 
     }
     g_autofree double *numbers = g_new(double, table->row_count + 1);
     for (int row = 0; row < table->row_count; row++) {
+        __builtin_prefetch(column->texts[MIN(row + CELLS_AHEAD, table->row_count - 1)]);
         if (!read_cell(table, column->texts[row], &numbers[row])) {
             bad_input(error, "%s is `%.60s`, which is not a number", name, column->texts[row]);
             table_error_at(table, row, error);
@@ -111,7 +116,10 @@ bool table_numbers_at(const Table *table, const char *name, const int *rows, int
     for (int i = 0; i < count; i++) {
         if (column->numbers) {
             numbers[i] = column->numbers[rows[i]];
-        } else if (i > 0 && rows[i] == rows[i - 1]) {
+            continue;
+        }
+        __builtin_prefetch(column->texts[rows[MIN(i + CELLS_AHEAD, count - 1)]]);
+        if (i > 0 && rows[i] == rows[i - 1]) {
             numbers[i] = numbers[i - 1];
         } else if (!read_cell(table, column->texts[rows[i]], &numbers[i])) {
             return false;

@@ -11,8 +11,12 @@
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
+enum { BLOCK_BYTES = 1 << 16 };
+
 struct TextFile {
     gzFile stream;
+    char block[BLOCK_BYTES + 1];
+    const char *at, *end; /* what is left of the block; a NUL follows it */
     GString *line;
     size_t bytes;
     int limit_mib;
@@ -50,42 +54,57 @@ static bool ended_well(gzFile stream, ChorusError *error) {
                                                          : "the gzip file is damaged or cut short");
 }
 
-bool text_read_line(TextFile *file, char **line, ChorusError *error) {
-    const bool is_first = file->bytes == 0;
-    g_string_truncate(file->line, 0);
-    int letter = gzgetc(file->stream);
-    if (letter == '\n' && file->after_return) {
-        letter = gzgetc(file->stream);
-    }
-    for (; letter != EOF; letter = gzgetc(file->stream)) {
-        if (letter == '\0') {
-            return bad_input(error, "this is not UTF-8 text");
+/* Whether any byte is left, after reading another block if need be. */
+static bool has_more(TextFile *file) {
+    if (file->at == file->end) {
+        const int count = gzread(file->stream, file->block, BLOCK_BYTES);
+        file->block[MAX(count, 0)] = '\0';
+        file->at = file->block;
+        file->end = file->block + MAX(count, 0);
+        if (file->bytes == 0 && g_str_has_prefix(file->at, BYTE_ORDER_MARK)) {
+            file->at += strlen(BYTE_ORDER_MARK);
         }
-        if (++file->bytes > (size_t)file->limit_mib << 20U) {
+        file->bytes += MAX(count, 0);
+    }
+    return file->at < file->end;
+}
+
+/* Adds the next line to the text, without its ending. `found` says whether there was one. */
+static bool append_line(TextFile *file, GString *text, bool *found, ChorusError *error) {
+    if (file->after_return && has_more(file) && *file->at == '\n') {
+        file->at++;
+    }
+    *found = has_more(file);
+    while (has_more(file)) {
+        if (file->bytes > (size_t)file->limit_mib << 20U) {
             return bad_input(error, "larger than the limit of %d MiB", file->limit_mib);
         }
-        if (letter == '\n' || letter == '\r') {
-            break;
+        const size_t length = strcspn(file->at, "\r\n");
+        g_string_append_len(text, file->at, (gssize)length);
+        file->at += length;
+        if (file->at < file->end) {
+            file->after_return = *file->at == '\r';
+            return *file->at++ != '\0' || bad_input(error, "this is not UTF-8 text");
         }
-        g_string_append_c(file->line, (char)letter);
     }
-    file->after_return = letter == '\r';
-    *line = letter == EOF && file->line->len == 0 ? NULL : file->line->str;
-    if (*line && is_first && g_str_has_prefix(*line, BYTE_ORDER_MARK)) {
-        *line += strlen(BYTE_ORDER_MARK);
-    }
-    return letter != EOF || ended_well(file->stream, error);
+    return ended_well(file->stream, error);
+}
+
+bool text_read_line(TextFile *file, char **line, ChorusError *error) {
+    bool found = false;
+    const bool done = append_line(file, g_string_truncate(file->line, 0), &found, error);
+    *line = found ? file->line->str : NULL;
+    return done;
 }
 
 char *text_read(const char *path, int limit_mib, ChorusError *error) {
     g_autoptr(TextFile) file = text_open(path, limit_mib, error);
     g_autoptr(GString) text = g_string_new(NULL);
-    char *line = NULL;
-    while (file && text_read_line(file, &line, error)) {
-        if (!line) {
+    bool found = false;
+    while (file && append_line(file, text, &found, error)) {
+        if (!found) {
             return g_string_free(g_steal_pointer(&text), FALSE);
         }
-        g_string_append(text, line);
         g_string_append_c(text, '\n');
     }
     error_within(error, "%s", text_name(path));
@@ -112,22 +131,4 @@ GStrv text_words(const char *list) {
         }
     }
     return g_strv_builder_end(words);
-}
-
-bool text_to_number(const char *word, double *number) {
-    char *end = NULL;
-    *number = g_ascii_strtod(word, &end);
-    return end != word && *end == '\0';
-}
-
-Decimal decimal(double number) {
-    static const char *const FORMATS[] = {"%.15g", "%.16g", "%.17g"};
-    Decimal result = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
-        g_ascii_formatd(result.digits, sizeof result.digits, FORMATS[i], number);
-        if (g_ascii_strtod(result.digits, NULL) == number) {
-            break;
-        }
-    }
-    return result;
 }

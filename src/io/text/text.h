@@ -32,12 +32,3 @@ char *text_next_line(char **cursor);
 
 /* The words of a list, however it is written, less any None. Free them with g_strfreev(). */
 GStrv text_words(const char *list);
-
-/* Whether the whole word is a number. NaN and infinity count. */
-bool text_to_number(const char *word, double *number);
-
-/* The shortest decimal that reads back as the same double. */
-typedef struct {
-    char digits[32];
-} Decimal;
-Decimal decimal(double number);
