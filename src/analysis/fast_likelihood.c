@@ -28,6 +28,7 @@ typedef struct {
 
 struct FastLikelihood {
     const Problem *problem;
+    int model;
     Workspace *workspaces;
     Grade grade;
     int effort;
@@ -39,6 +40,7 @@ FastLikelihood *fast_likelihood_create(const Problem *problem, int model,
     const Network *network = &analysis->network;
     FastLikelihood *likelihood = g_new(FastLikelihood, 1);
     *likelihood = (FastLikelihood){.problem = problem,
+                                   .model = model,
                                    .workspaces = g_new0(Workspace, analysis->threads),
                                    .grade = {analysis->models[model].start_frequency_hz, 1},
                                    .effort = similar ? similar->effort : FIRST_EFFORT};
@@ -141,12 +143,18 @@ static double log_likelihood(void *context, const Request *request) {
     return marginal.log_likelihood + drawn.log_weight;
 }
 
+/* The answer weighs each draw by the prior on its model. */
+static double interest(void *context, const void *payload) {
+    return ((const Finding *)payload)->model_prior[((const FastLikelihood *)context)->model];
+}
+
 Target fast_likelihood_target(FastLikelihood *likelihood) {
     return (Target){.space = focus_space(&likelihood->problem->focus),
                     .context = likelihood,
                     .payload_size = finding_size(likelihood),
                     .store = likelihood->problem->store,
-                    .log_likelihood = log_likelihood};
+                    .log_likelihood = log_likelihood,
+                    .interest = interest};
 }
 
 void fast_likelihood_tune(FastLikelihood *likelihood, const Draws *draws, int first_fresh) {

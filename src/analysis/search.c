@@ -196,7 +196,7 @@ static bool look(Search *search, Problem *problem, int model, Random random,
             (Sighting){.model = model,
                        .waveforms = fast_likelihood_waveform_count(likelihood),
                        .log_likelihood = places->log_likelihood,
-                       .log_evidence = draws_log_tempered(&search->draws, places->index, 1) -
+                       .log_evidence = draws_log_posterior(&search->draws, places->index) -
                                        log(search->bank->tries)};
     }
     fast_likelihood_free(likelihood);

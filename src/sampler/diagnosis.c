@@ -27,7 +27,7 @@ static bool has_lone_peak(const Draws *draws, double log_evidence) {
     gsl_sort_largest_index(best, FEW_DRAWS, values, 1, draws->count);
     const size_t top = best[0];
     return values[top] > values[best[FEW_DRAWS - 1]] + LONE_LEAD &&
-           draws->log_start[top] + draws_log_tempered(draws, (int)top, 1) -
+           draws->log_start[top] + draws_log_posterior(draws, (int)top) -
                    draws->log_own_intensity[top] >
                log_evidence;
 }
@@ -57,7 +57,7 @@ static double weigh_rounds(const Draws *draws, const Round *first, int count, do
             log((double)(round->end - round->first) / (first[count - 1].end - first->first));
         for (int i = round->first; i < round->end; i++) {
             if (isfinite(draws->log_likelihood[i])) {
-                weights[i] = log_share + draws->log_start[i] + draws_log_tempered(draws, i, 1) -
+                weights[i] = log_share + draws->log_start[i] + draws_log_posterior(draws, i) -
                              draws->log_own_intensity[i];
             }
         }
@@ -125,7 +125,7 @@ Diagnosis diagnose(const Rounds *rounds, const Space *space, double *weights) {
                            .efficiency = effective_count_of_last(rounds, 1, weights) /
                                          MAX(1, last->end - last->first)};
     const int counted = best_round_count(rounds, weights);
-    const double pooled_log_evidence = draws_weights(draws, 1, weights);
+    const double pooled_log_evidence = draws_posterior_weights(draws, weights);
     diagnosis.log_evidence =
         counted > 0 ? weigh_last_rounds(rounds, counted, weights) : pooled_log_evidence;
     diagnosis.effective_count = weights_effective_count(draws->count, weights);

@@ -8,6 +8,7 @@ typedef struct {
     Position *positions;
     double *log_start, *log_prior_ratio; /* the space's density, and the prior over that */
     double *log_likelihood;              /* NaN where it failed */
+    double *log_emphasis; /* what the target's interest adds to the aim of later rounds */
     /* ln of how many draws all rounds together expect in a unit of volume here. Dividing by it
      * weighs a draw by the balance heuristic (Veach and Guibas 1995; Cornuet et al. 2012). That
      * makes the most of every draw, but has a small bias: later rounds were fitted to it. */
@@ -26,9 +27,15 @@ static inline void *draws_payload(const Draws *draws, int index) {
     return draws->payloads + index * draws->payload_size;
 }
 
-/* What multiplies the space's density in the target at that temperature, as a logarithm. */
-static inline double draws_log_tempered(const Draws *draws, int index, double beta) {
-    return beta * draws->log_likelihood[index] + (beta == 1 ? draws->log_prior_ratio[index] : 0);
+/* ln of what multiplies the space's density in the posterior. */
+static inline double draws_log_posterior(const Draws *draws, int index) {
+    return draws->log_likelihood[index] + draws->log_prior_ratio[index];
+}
+
+/* The same for what a round at that temperature aims at. */
+static inline double draws_log_aim(const Draws *draws, int index, double beta) {
+    return draws->log_emphasis[index] +
+           (beta == 1 ? draws_log_posterior(draws, index) : beta * draws->log_likelihood[index]);
 }
 
 /* Its greatest among the first `count`. */
@@ -37,5 +44,8 @@ double draws_best(const Draws *draws, int count, double beta);
 /* Its mean, under normalised weights. */
 double draws_mean(const Draws *draws, double beta, const double *weights);
 
-/* Normalised weights for that target. Returns ln of its integral. */
-double draws_weights(const Draws *draws, double beta, double *weights);
+/* Normalised weights for that aim. */
+void draws_weights(const Draws *draws, double beta, double *weights);
+
+/* The same for the posterior. Returns ln of the evidence. */
+double draws_posterior_weights(const Draws *draws, double *weights);

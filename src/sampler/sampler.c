@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 #include "sampler/sweep.h"
 #include "sampler/weights.h"
@@ -22,6 +23,10 @@ static const double COLDEST_FIRST_STEP = 0.4;
  * wins. */
 enum { PATIENCE = 4 };
 static const double SLOWEST_COOLING = 1.25;
+
+/* This share of the aim is the posterior times the target's interest, unless that is tiny. */
+static const double SHARE_OF_INTEREST = 0.3;
+static const double LEAST_MEAN_INTEREST = 1e-5;
 
 /* ln L this far below the posterior's mean, or the best so far, adds nothing to the posterior. */
 static const double NEGLIGIBLE_DEPTH = 15;
@@ -106,9 +111,27 @@ static const Proposal *guided_start(Guide guide) {
     return start->proposal;
 }
 
-static void adapt(const Sampler *sampler, Proposal *proposal) {
+static void emphasise(Sampler *sampler, double *weights) {
+    const Target *target = &sampler->target;
+    Draws *draws = &sampler->rounds.draws;
+    memset(draws->log_emphasis, 0, draws->count * sizeof *draws->log_emphasis);
+    draws_weights(draws, round_beta(rounds_last(&sampler->rounds)), weights);
+    double mean = LEAST_MEAN_INTEREST;
+    for (int i = 0; i < draws->count; i++) {
+        mean += weights[i] * target->interest(target->context, draws_payload(draws, i));
+    }
+    for (int i = 0; i < draws->count; i++) {
+        const double interest = target->interest(target->context, draws_payload(draws, i));
+        draws->log_emphasis[i] = log1p(SHARE_OF_INTEREST * (interest / mean - 1));
+    }
+}
+
+static void adapt(Sampler *sampler, Proposal *proposal) {
     const Draws *draws = &sampler->rounds.draws;
     g_autofree double *weights = g_new(double, draws->count);
+    if (sampler->target.interest) {
+        emphasise(sampler, weights);
+    }
     const Lesson lesson = {.draws = draws,
                            .weights = weights,
                            .beta = next_beta(sampler, weights),
@@ -120,7 +143,7 @@ static void adapt(const Sampler *sampler, Proposal *proposal) {
     proposal_adapt(proposal, &sampler->target.space, &lesson, stream(sampler, FOR_ADAPTING));
 }
 
-static Proposal *next_proposal(const Sampler *sampler) {
+static Proposal *next_proposal(Sampler *sampler) {
     Proposal *proposal = g_aligned_alloc(1, sizeof *proposal, 64);
     if (sampler->rounds.count > 0) {
         *proposal = *rounds_last(&sampler->rounds)->proposal;

@@ -107,7 +107,7 @@ static void set_examples(const Surrogate *surrogate, const Space *space, const D
                          double reference, double share, Example *examples, double *relevance) {
     double total = 0;
     for (int n = 0; n < draws->count; n++) {
-        const double guess = draws_log_tempered(draws, n, surrogate->beta) - reference;
+        const double guess = draws_log_aim(draws, n, surrogate->beta) - reference;
         const double depth = fmax(0, -guess) / (1.5 * LINEAR_DEPTH);
         fill_inputs(surrogate, space, &draws->positions[n], &examples[n]);
         examples[n].output = (float)output_of(guess);

@@ -12,7 +12,7 @@ typedef struct {
     Perceptron networks[ENSEMBLE];
     Ellipsoid ellipsoid; /* of the coordinates that do not wrap round */
     float feature_mean[INPUTS], feature_scale[INPUTS];
-    /* The guess is of draws_log_tempered() less `reference`, and at most `ceiling`. */
+    /* The guess is of draws_log_aim() less `reference`, and at most `ceiling`. */
     double beta, reference, ceiling;
 } Surrogate;
 

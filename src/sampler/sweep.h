@@ -8,7 +8,7 @@ typedef struct {
     int threads;
     Random random;     /* each draw takes the branch of its index */
     int serial;        /* tells one sampler's sweeps apart */
-    double negligible; /* in draws_log_tempered() at beta = 1 */
+    double negligible; /* in draws_log_posterior() */
 } Sweep;
 
 /* For the draws from `first` on, but for those already known to be negligible. */

@@ -48,4 +48,7 @@ typedef struct {
     Store store; /* for each round's likelihoods and payloads */
     /* ln of the likelihood, or of an unbiased estimate of it. NaN where it cannot be found. */
     double (*log_likelihood)(void *context, const Request *request);
+    /* NULL, or a factor from 0 to 1 by which the caller will also reweigh the draws. Some then aim
+     * at that product, which may lie in the posterior's tail. */
+    double (*interest)(void *context, const void *payload);
 } Target;
