@@ -1,12 +1,19 @@
 #include "analysis/pooling.h"
 
 #include <glib.h>
+#include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
 #include "sampler/weights.h"
 
 static const double LARGEST_HIDDEN_SHARE = 0.05;
 static const double FEW_SAMPLES = 30;
+
+/* One draw that holds this share of the variance that a result may have is often the only one in a
+ * small mode. More rounds measure that mode, up to so many times the effective samples. */
+static const double LARGEST_SHARE_OF_VARIANCE = 0.04;
+static const double DILUTION_A_ROUND = 0.4;
+static const double MOST_DILUTION = 3;
 
 /* ln of the prior on a model. For equal weights it also undoes the model's evidence. */
 static double log_model_factor(const Pool *pool, int model, const Finding *finding,
@@ -128,23 +135,47 @@ void pool_free(Pool *pool) {
     g_free(pool->weights);
 }
 
-int pool_weakest_model(const Pool *pool, double *more_effective) {
+static Need need_for_effective_samples(const Pool *pool) {
+    const Analysis *analysis = pool->problem->analysis;
     const double excess = 1 / pool->posterior.effective_samples -
-                          1 / (AIM_BEYOND_TARGET * pool->problem->analysis->effective_samples);
-    int weakest = 0;
+                          1 / (AIM_BEYOND_TARGET * analysis->effective_samples);
+    Need need = {0};
     double best_gain = -1;
-    for (int model = 0; model < pool->problem->analysis->model_count; model++) {
+    for (int model = 0; model < analysis->model_count; model++) {
         /* A model's part of the sum of squares falls as one over its own effective samples. */
         const double squares = square_sum(pool, model);
         const double own = stratum_diagnosis(pool->strata[model]).effective_count;
         const double gain = squares / (own * pool->problem->kinds[model]->cost);
         if (gain > best_gain) {
             best_gain = gain;
-            weakest = model;
-            *more_effective = own * excess / fmax(squares - excess, excess);
+            need = (Need){model, own * excess / fmax(squares - excess, excess)};
         }
     }
-    return weakest;
+    return need;
+}
+
+static int model_of(const Pool *pool, int index) {
+    int model = 0;
+    while (index >= pool->first[model + 1]) {
+        model++;
+    }
+    return model;
+}
+
+Need pool_need(const Pool *pool) {
+    const Analysis *analysis = pool->problem->analysis;
+    if (pool->posterior.effective_samples < analysis->effective_samples) {
+        return need_for_effective_samples(pool);
+    }
+    const int heaviest =
+        (int)gsl_stats_max_index(pool->weights, 1, pool->first[analysis->model_count]);
+    const int model = model_of(pool, heaviest);
+    const bool stands_out =
+        pow(pool->weights[heaviest], 2) * analysis->effective_samples > LARGEST_SHARE_OF_VARIANCE &&
+        pool->posterior.effective_samples < MOST_DILUTION * analysis->effective_samples;
+    return (Need){model, stands_out ? DILUTION_A_ROUND *
+                                          stratum_diagnosis(pool->strata[model]).effective_count
+                                    : 0};
 }
 
 /* The samples outlive the strata, from which they have borrowed their calibration curves. */
@@ -167,10 +198,8 @@ Posterior pool_resample(const Pool *pool, Random random) {
     weights_resample(pool->first[pool->problem->analysis->model_count], pool->weights, &random,
                      count, chosen);
     posterior.samples = g_new(Sample, count);
-    for (int n = 0, model = 0, repeat = 0; n < count; n++) {
-        while (chosen[n] >= pool->first[model + 1]) {
-            model++;
-        }
+    for (int n = 0, repeat = 0; n < count; n++) {
+        const int model = model_of(pool, chosen[n]);
         repeat = n > 0 && chosen[n] == chosen[n - 1] ? repeat + 1 : 0;
         /* Shuffled as they come (Fisher and Yates). */
         const int place = random_index(&random, n + 1);

@@ -17,9 +17,15 @@ typedef struct {
 Pool pool_create(const Problem *problem, Stratum *const *strata, Weighting weighting, int model);
 void pool_free(Pool *pool);
 
-/* The model whose further draws would add effective samples most cheaply, and how many effective
- * samples of its own it would need to bring the pool to the analysis's target. */
-int pool_weakest_model(const Pool *pool, double *more_effective);
+/* A model's further draws, as effective samples of its own. */
+typedef struct {
+    int model;
+    double more_effective; /* zero when none are needed */
+} Need;
+
+/* What would most cheaply bring the pool to the analysis's effective samples, or else dilute a
+ * weight that stands out. */
+Need pool_need(const Pool *pool);
 
 /* The posterior with equally weighted samples, which the caller owns. */
 Posterior pool_resample(const Pool *pool, Random random);

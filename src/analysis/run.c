@@ -84,17 +84,15 @@ static Pool pool_at(const Run *run, int index) {
                        MAX(0, index - SINGLE_MODEL));
 }
 
-/* Draws until no posterior that can be helped is short of effective samples. */
+/* Draws until no posterior needs more that it can get. */
 static bool top_up(Run *run) {
     for (int index = 0; index < posterior_count(run->analysis);) {
         Pool pool = pool_at(run, index);
-        double more_effective = 0;
-        const int model = pool_weakest_model(&pool, &more_effective);
-        const bool is_short = pool.posterior.effective_samples < run->analysis->effective_samples;
+        const Need need = pool_need(&pool);
         pool_free(&pool);
-        if (!is_short || !has_budget(run, model)) {
+        if (!(need.more_effective > 0) || !has_budget(run, need.model)) {
             index++;
-        } else if (play_round(run, model, more_effective) && converge(run, model)) {
+        } else if (play_round(run, need.model, need.more_effective) && converge(run, need.model)) {
             index = 0;
         } else {
             return false;
