@@ -45,16 +45,16 @@ bench: all $(call environment,.env-peers)
 	.env-peers/bin/python bench/run.py --seed $(SEED) $(SECTIONS)
 
 lint: build/build.ninja $(call environment,.env-lint)
-	$(FILES) '*.[ch]' -o -name '*.cpp' | xargs .env-lint/bin/clang-format --dry-run --Werror
+	$(FILES) '*.[ch]' | xargs .env-lint/bin/clang-format --dry-run --Werror
 	.env-lint/bin/ruff format --check
 	.env-lint/bin/ruff check
 	$(if $(PYTHON_SOURCE),.env-lint/bin/mypy $(PYTHON_SOURCE))
 	$(WITH_ENV) ninja -C build build.ninja
-	$(FILES) '*.c' -o -name '*.cpp' | xargs -P $$(nproc) -n 4 .env-lint/bin/clang-tidy --quiet -p build \
+	$(FILES) '*.c' | xargs -P $$(nproc) -n 4 .env-lint/bin/clang-tidy --quiet -p build \
 	    --extra-arg=-isystem$(CURDIR)/.env/include
 
 format: $(call environment,.env-lint)
-	$(FILES) '*.[ch]' -o -name '*.cpp' | xargs .env-lint/bin/clang-format -i
+	$(FILES) '*.[ch]' | xargs .env-lint/bin/clang-format -i
 	.env-lint/bin/ruff format
 
 install: build/build.ninja
@@ -67,8 +67,8 @@ clean:
 build-sanitize/build.ninja: VARIANT = -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=2
 build/build.ninja build-sanitize/build.ninja: $(call environment,.env)
 	rm -rf $(@D)
-	$(WITH_ENV) CC="$(CURDIR)/.env/bin/gcc" CXX="$(CURDIR)/.env/bin/g++" \
-	    LDFLAGS="-Wl,-rpath,$(CURDIR)/.env/lib" meson setup $(@D) $(VARIANT) $(MESON_OPTIONS)
+	$(WITH_ENV) CC="$(CURDIR)/.env/bin/gcc" LDFLAGS="-Wl,-rpath,$(CURDIR)/.env/lib" \
+	    meson setup $(@D) $(VARIANT) $(MESON_OPTIONS)
 
 .env/ready: environment.yml
 	environments/create.sh $(@D) $^

@@ -3,7 +3,6 @@ name: chorus
 channels: [conda-forge, nodefaults]
 dependencies:
   - gcc
-  - gxx
   - meson
   - ninja
   - pkg-config

@@ -1,5 +1,5 @@
-project('chorus', 'c', 'cpp', version: '0.1.0', license: 'GPL-3.0-or-later', meson_version: '>=1.3',
-  default_options: ['c_std=c17', 'cpp_std=c++17', 'warning_level=2', 'optimization=3', 'debug=true'])
+project('chorus', 'c', version: '0.1.0', license: 'GPL-3.0-or-later', meson_version: '>=1.3',
+  default_options: ['c_std=c17', 'warning_level=2', 'optimization=3', 'debug=true'])
 
 compiler = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-DCHORUS_VERSION="@0@"'.format(meson.project_version()),

@@ -17,7 +17,6 @@ build:
 requirements:
   build:
     - ${{ compiler("c") }}
-    - ${{ compiler("cxx") }}
     - libgomp
     - ninja
     - pkg-config

@@ -8,7 +8,7 @@
 /* Nine digits hold the floats that models work in. */
 static void append_value(GString *text, double value) {
     g_string_append_c(text, '\t');
-    g_string_append(text, value == 0 ? "0" : rounded_decimal(value, 9).digits);
+    g_string_append(text, value == 0 ? "0" : single_decimal(value).digits);
 }
 
 /* `signal` is NULL where the model failed. */

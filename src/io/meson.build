@@ -75,7 +75,7 @@ sources += files(
   'table/table.c',
   'text/arithmetic.c',
   'text/literal.c',
-  'text/number.cpp',
+  'text/number.c',
   'text/options.c',
   'text/text.c',
 )

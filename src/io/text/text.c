@@ -114,8 +114,7 @@ char *text_read(const char *path, int limit_mib, ChorusError *error) {
 bool folder_write_text(const char *folder, const char *name, const char *text, ChorusError *error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GError) cause = NULL;
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
-           failure(error, "%s", cause->message);
+    return g_file_set_contents(path, text, -1, &cause) || failure(error, "%s", cause->message);
 }
 
 char *text_next_line(char **cursor) {
