@@ -78,7 +78,7 @@ static void bench_free(Bench *bench) {
 
 static double integrate(Bench *bench, Signal signal, int effort) {
     assert_true(extrinsic_start(bench->extrinsic, bench->compression, signal, &bench->binary,
-                                &bench->random));
+                                -INFINITY, &bench->random));
     return extrinsic_integrate(bench->extrinsic, effort, &bench->random).log_likelihood;
 }
 
