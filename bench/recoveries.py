@@ -103,7 +103,8 @@ def wide(outdir: Path) -> None:
         ratio, chirp_mass, snr = random.uniform([0.25, 6, 9.5], [1, 12, 12])
         write_simulation(config, random, chirp_mass * (1 + ratio) ** 1.2 / ratio**0.6, ratio, snr)
         others = "".join(prior.read_text().splitlines(keepends=True)[1:])
-        runs, evidences = [], []
+        runs: list[Run] = []
+        evidences = []
         for lightest, heaviest in ((5, 50), (chirp_mass / 1.15, chirp_mass * 1.15)):
             law = f"UniformInComponentsChirpMass(minimum={lightest}, maximum={heaviest})"
             prior.write_text(f"chirp_mass = {law}\n{others}")

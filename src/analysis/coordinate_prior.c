@@ -1,5 +1,6 @@
 #include "analysis/coordinate_prior.h"
 
+#include <glib.h>
 #include <math.h>
 
 /* The ranges leave out this share at each end of the prior, which may be unbounded. */
@@ -10,6 +11,7 @@ enum { PROBES = 8192 };
 static const double PROBE_MARGIN = 0.01;
 
 static const Distribution *distribution_of(const Coordinates *coordinates, int slot) {
+    g_assert(slot >= 0);
     return prior_distribution(coordinates->prior, coordinates->free[slot]);
 }
 

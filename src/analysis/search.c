@@ -119,6 +119,7 @@ static bool find_likelihoods(Search *search, Sweep *sweep, const char *name,
 /* One that the prior rules out repeats its draw. */
 static void add_retries(Search *search) {
     const Draws *draws = &search->draws;
+    g_assert(draws->positions && draws->count >= RETRIED);
     size_t best[RETRIED];
     gsl_sort_largest_index(best, RETRIED, draws->log_likelihood, 1, draws->count);
     for (int i = 0; i < RETRIED * RETRIES; i++) {

@@ -109,13 +109,14 @@ static inline void follow_directions(const SkyContext *context, int detector, Ba
 VECTORISED void sky_draw(const SkyContext *context, Random *random, int batch_count,
                          Batch *batches) {
     RingSequence sequence = ring_sequence(context, batch_count * LANES, random);
+    g_assert(sequence.azimuth_count > 0);
     Rings rings;
     int ring = 0;
     for (Batch *batch = batches; batch < batches + batch_count; batch++) {
         if (ring % LANES == 0) {
             rings_draw(&sequence, &rings);
         }
-        RingPlaces places;
+        RingPlaces places = {0};
         for (int first = 0; first < LANES; first += sequence.azimuth_count) {
             take_ring(context, &rings, ring++ % LANES,
                       (Span){first, first + sequence.azimuth_count}, &places, batch);
