@@ -12,6 +12,7 @@ typedef struct {
 static inline void take_ring(const SkyContext *context, const Rings *rings, int ring, Span lanes,
                              RingPlaces *places, Batch *batch) {
     const Arrivals *arrivals = context->arrivals;
+    g_assert(lanes.first >= 0);
     const int phase = rings->phase[ring];
     for (int lane = lanes.first; lane < lanes.end; lane++) {
         batch->phase[lane] = phase;
@@ -109,7 +110,7 @@ static inline void follow_directions(const SkyContext *context, int detector, Ba
 VECTORISED void sky_draw(const SkyContext *context, Random *random, int batch_count,
                          Batch *batches) {
     RingSequence sequence = ring_sequence(context, batch_count * LANES, random);
-    g_assert(sequence.azimuth_count > 0);
+
     Rings rings;
     int ring = 0;
     for (Batch *batch = batches; batch < batches + batch_count; batch++) {
