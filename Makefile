@@ -21,7 +21,8 @@ all: build/build.ninja
 test: build/build.ninja
 	$(WITH_ENV) python tests/run.py build
 
-sanitize: build-sanitize/build.ninja
+# `report` loads the ordinary library, since Python cannot load a sanitized one.
+sanitize: all build-sanitize/build.ninja
 	$(WITH_ENV) $(WITH_SANITIZERS) python tests/run.py build-sanitize
 
 fuzz: build-sanitize/build.ninja
