@@ -75,10 +75,10 @@ def test_a_campaign_survives_an_eviction_with_the_same_samples(chorus, narrow, t
 
 
 def test_the_collection_runs_after_a_failed_row(chorus, narrow, truth, tmp_path):
-    (tmp_path / "points.tsv").write_text(chorus.tsv(truth | {"a_1": 2}))
+    (tmp_path / "points.tsv").write_text(chorus.tsv(truth | {"a_1": [0.6, 2]}))
     chorus("campaign", narrow, "points.tsv", "--scheduler", SCHEDULER, *RESOURCES)
     wait_for_the_queue()
-    assert "1 of 1 rows have no results" in (tmp_path / "outdir" / "log.txt").read_text()
+    assert "1 of 2 rows have no results" in (tmp_path / "outdir" / "log.txt").read_text()
 
 
 def test_a_run(chorus, narrow, tmp_path):
