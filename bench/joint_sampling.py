@@ -156,7 +156,7 @@ def compare(
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--outdir", type=Path, default=ROOT / "out" / "joint_sampling")
-    parser.add_argument("--live-points", type=int, default=500)
+    parser.add_argument("--live-points", type=int, default=1000)
     parser.add_argument("--accepted-steps", type=int, default=60, help="of dynesty's walks")
     arguments = parser.parse_args()
     likelihood = MultiModelLikelihood(load(arguments.outdir))
